@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
 
 import msgspec
@@ -65,6 +66,11 @@ class KnowledgeBase:
         return self.index.header.release
 
     @property
+    def export(self) -> Path:
+        """The folder that a sidecar needs, and from which another process can open this same release."""
+        return self._release.export
+
+    @property
     def base_iri(self) -> str:
         return self.index.header.base_iri
 
@@ -112,7 +118,7 @@ class KnowledgeBase:
         name = self.index.names.get(name_key(lang, folded))
         senses = () if name is None else self.index.senses(name)
         return [
-            synset for synset, _, flags in senses if not flags & unwanted and POS[self.index.pos.item(synset)] in pos
+            synset for synset, _, flags, *_ in senses if not flags & unwanted and POS[self.index.pos.item(synset)] in pos
         ]
 
     def translate(self, word: str, to: str, *, lang: str = "en", pos: str | None = None) -> dict[Synset, list[str]]:
@@ -132,10 +138,16 @@ class KnowledgeBase:
         *,
         mode: str | None = None,
         spans: Sequence[Mapping[str, Any]] | None = None,
+        markup: str | None = None,
+        inventory: str | None = None,
+        alternatives: int = 0,
+        explain: bool = False,
+        unknown: bool = False,
     ) -> Result:
         """Link a text, or a whole request as HTTP takes it, to synsets. The result is what HTTP answers."""
         if not isinstance(text, Request):
-            given = {"text": text, "lang": lang, "mode": mode, "spans": spans}
+            given: dict[str, Any] = {"text": text, "lang": lang, "mode": mode, "spans": spans, "markup": markup, "inventory": inventory}
+            given |= {"alternatives": alternatives, "explain": explain, "unknown": unknown}
             text = parse_request(given | dict(text) if isinstance(text, Mapping) else given)
         return self.disambiguator.disambiguate(text)
 
@@ -164,6 +176,6 @@ class KnowledgeBase:
             tag: {"senses": language.senses, "synsets": language.synsets, "level": language.level}
             for tag, language in header.languages.items()
         }
-        basics = {"release": header.release, "format": header.format, "base_iri": header.base_iri}
+        basics = {"release": header.release, "format": header.format, "base_iri": header.base_iri, "encoders": header.encoders}
         about = {name: value for name, value in (msgspec.to_builtins(manifest) or {}).items() if name != "files"}
         return {**basics, "path": str(self._release.export.parent), **about, "languages": languages}

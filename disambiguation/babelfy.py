@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from shinar.disambiguation.context import Context
+from shinar.disambiguation.context import Context, Ranking
 from shinar.disambiguation.signatures import Csr
 from shinar.release.arrays import Array
 
@@ -35,20 +35,21 @@ class Graph(NamedTuple):
     neighbours: Array
 
 
-def choose(context: Context, signatures: Csr, is_entity: Array) -> tuple[Array, Array]:
-    """Each mention's candidate and score. Below the threshold these are the commonest sense and 0."""
+def rank(context: Context, signatures: Csr, is_entity: Array, *, densest: bool = True) -> Ranking:
+    """A candidate's score is its share of its fragment's. Below the threshold the commonest sense wins, and all get 0."""
     graph = Graph(*interpretation_graph(context, signatures, np.zeros(len(is_entity), np.int32)))
     # A fragment is a name when every meaning of it is an entity.
     kinds = np.minimum.reduceat(is_entity[graph.synset], graph.nodes[:-1]).astype(np.int64)
-    alive = densest_subgraph(graph, np.array(MOST_CANDIDATES)[kinds])
+    alive = densest_subgraph(graph, np.array(MOST_CANDIDATES)[kinds]) if densest else np.ones(len(graph.synset), np.bool_)
     chosen, scores = _select(graph, alive, np.array(THRESHOLDS)[kinds])
-    return chosen[context.term], scores[context.term]
+    nodes = np.repeat(context.indptr[context.term] - context.starts[:-1], np.diff(context.starts))
+    return Ranking(scores[nodes + np.arange(len(nodes))], chosen[context.term], np.zeros(len(context.term)))
 
 
 @numba.njit(cache=True, nogil=True)
 def interpretation_graph(context: Context, signatures: Csr, head: Array) -> tuple[Array, Array, Array, Array, Array]:
     """Links each node to the nodes of other fragments whose meaning is in its signature."""
-    nodes, synset, size = context.indptr, context.synset, len(context.synset)
+    nodes, synset, size = context.indptr, context.candidates.synset.copy(), len(context.candidates)
     fragment, following = np.empty(size, np.int32), np.empty(size, np.int32)
     for term in range(len(nodes) - 1):
         for node in range(nodes[term], nodes[term + 1]):
@@ -125,15 +126,16 @@ def densest_subgraph(graph: Graph, most: Array) -> Array:
 
 @numba.njit(cache=True, nogil=True)
 def _select(graph: Graph, alive: Array, thresholds: Array) -> tuple[Array, Array]:
-    chosen, scores = np.zeros(len(thresholds), np.int64), np.zeros(len(thresholds))
+    chosen, scores = np.zeros(len(thresholds), np.int64), np.zeros(len(alive))
     touched_by = np.zeros(len(thresholds), np.bool_)
     for fragment in range(len(thresholds)):
-        best, strongest, total = 0, 0, 0
-        for node in range(graph.nodes[fragment], graph.nodes[fragment + 1]):
-            strength = _strength(graph, alive, node, touched_by)[1] if alive[node] else 0
-            total += strength
-            if strength > strongest:
-                best, strongest = node - graph.nodes[fragment], strength
-        if total > 0 and strongest / total >= thresholds[fragment]:
-            chosen[fragment], scores[fragment] = best, strongest / total
+        own = scores[graph.nodes[fragment] : graph.nodes[fragment + 1]]
+        for place in range(len(own)):
+            node = graph.nodes[fragment] + place
+            own[place] = _strength(graph, alive, node, touched_by)[1] if alive[node] else 0
+        own /= max(1.0, own.sum())
+        if own.max() >= thresholds[fragment]:
+            chosen[fragment] = own.argmax()
+        else:
+            own[:] = 0
     return chosen, scores

@@ -2,33 +2,48 @@
 
 import struct
 from dataclasses import dataclass
-from math import log
+from typing import NamedTuple
 
 import numpy as np
 
-from shinar.release.names import ACRONYM, ALIAS, CAPITALISED, EXTRA, OWN, STUB
+from shinar.release.names import ACRONYM, ALIAS, ANCHOR, CAPITALISED, EXTRA, FORM, OWN, PARTIAL, STUB, SURNAME, Sense
 
 # How a fragment is written. A capital at the start of a sentence says nothing.
 LOWER, TITLE, UPPER, ANY_CASE = range(4)
 
-# A synset, its prior, whether its name has a capital, whether that is not the fragment's case, and a bias.
-Row = tuple[int, float, bool, bool, float]
 
-CANDIDATE = np.dtype(
-    [(name, "i4" if name == "synset" else "f4") for name in ("synset", "prior", "capital", "miscased", "bias")]
-)
-_RECORD = struct.Struct("=iffff")
+class Row(NamedTuple):
+    synset: int
+    prior: float
+    # Whether its name has a capital, and whether that is not the fragment's case.
+    capital: bool = False
+    miscased: bool = False
+    bias: float = 0.0
+    # Whether the fragment is a part of its name, none of its names, and the text of some link to it.
+    partial: bool = False
+    alias: bool = False
+    anchored: bool = False
+    # Whether the text has its full name too.
+    recalled: bool = False
+
+
+_CODES = {int: "i", float: "f", bool: "?"}
+_RECORD = struct.Struct("=" + "".join(_CODES[kind] for kind in Row.__annotations__.values()))
+CANDIDATE = np.dtype([(name, _CODES[kind]) for name, kind in Row.__annotations__.items()])
 
 # Biases are in the ranker's logits. The tuning sets have none of these senses, so they are set by judgement.
-_OWN_BIAS = 2.0
+_OWN_BIAS = 1.5
 _EXTRA_BIAS = -2.0
-# Counts of links say far more about a name than counts of tags do about a word.
-_LINKS_BIAS = 0.6
 # For a common word that is written like a name, where something has that name.
 _COMMON_BIAS = -2.5
 _MOST_EXTRA_PRIOR = 0.1
+# A user's own sense counts as tagged this often. More would let it win against any context.
+_OWN_PRIOR = 30.0
 # How often a name must be linked to be recognised without its capital, or a lower-case page without its text.
 _WELL_KNOWN = 3
+# What a link in the other case counts for, and a title that no link has as its text.
+_OTHER_CASE = 0.2
+_TITLE_PRIOR = 0.3
 
 
 @dataclass(slots=True, eq=False)
@@ -45,55 +60,97 @@ class Candidates:
     capitalised: bool
     common: bool
     extra: bool
+    # Whether this is a name or a link's text, which is ranked as entities are and may be none of its candidates.
+    linked: bool
 
     def rows(self) -> list[Row]:
         """What `pack` was given."""
-        records = _RECORD.iter_unpack(self.packed)
-        return [
-            (s, prior * self.weight, bool(capital), bool(wrong), bias) for s, prior, capital, wrong, bias in records
-        ]
+        return [Row(synset, prior * self.weight, *rest) for synset, prior, *rest in _RECORD.iter_unpack(self.packed)]
 
 
-def pack(rows: list[Row], lemma: int, *, extra: bool = False) -> Candidates:
+def pack(rows: list[Row], lemma: int, *, extra: bool = False, linked: bool = False) -> Candidates:
     weight = sum([row[1] for row in rows])
-    packed = b"".join(
-        [_RECORD.pack(s, prior / weight, capital, wrong, bias) for s, prior, capital, wrong, bias in rows]
-    )
+    packed = b"".join([_RECORD.pack(row[0], row[1] / weight, *row[2:]) for row in rows])
     capitals = sum([row[2] for row in rows])
-    return Candidates([row[0] for row in rows], packed, lemma, weight, capitals == len(rows), not capitals, extra)
+    return Candidates([row[0] for row in rows], packed, lemma, weight, capitals == len(rows), not capitals, extra, linked)
 
 
-def weigh(senses: list[tuple[int, float, int, int]], case: int, *, plain: bool = False) -> list[tuple[Row, int]]:
-    """From each sense's synset, prior, flags and name, to each synset's row and name, likeliest first.
+# Of a name that the knowledge base lacks.
+NOTHING = pack([], -1, linked=True)
+
+# Each candidate, with the name that gave it.
+Weighed = list[tuple[Row, int]]
+
+
+def weigh(senses: list[tuple[Sense, int]], case: int, *, plain: bool = False) -> tuple[Weighed, bool]:
+    """From each sense with its name, to the candidates, likeliest first, and whether they are `linked`.
 
     An encyclopedia has a song or a film for nearly every word. So where a wordnet knows the word and the text does
     not write it as a name, the encyclopedia's names are out, and its other senses start from behind.
     With `plain`, the caller's lemma has no capital, and that counts for more than the text's.
     """
-    common = any(not flags & (EXTRA | CAPITALISED) for _, _, flags, _ in senses)
-    if plain and not all(flags & EXTRA for _, _, flags, _ in senses):
+    # Nearly every word has only a wordnet's lower-case senses.
+    if not [sense for sense, _ in senses if sense[2] & ~FORM]:
+        miscased = case in (TITLE, UPPER)
+        return _best([(Row(sense[0], sense[1], False, miscased), name) for sense, name in senses]), False
+    as_word = sum([prior for (_, prior, flags, _, _), _ in senses if not flags & (EXTRA | CAPITALISED)])
+    common = as_word > 0
+    if plain and not all(sense[2] & EXTRA for sense, _ in senses):
         common, as_name = True, False
+    elif case == ANY_CASE and common:
+        # "Apple" that opens a sentence is a name if links take it for one more often than the corpus has the word.
+        as_name = sum(sense[3] for sense, _ in senses if sense[2] & CAPITALISED) >= max(_WELL_KNOWN, as_word)
     else:
-        as_name = case in (TITLE, UPPER) or (case == ANY_CASE and not common)
-    linked = as_name and any(flags & EXTRA for _, _, flags, _ in senses)
-    named = as_name and any(flags & CAPITALISED for _, _, flags, _ in senses)
-    found: dict[int, tuple[Row, int]] = {}
-    for synset, prior, flags, name in senses:
-        capital, bias = bool(flags & CAPITALISED), _OWN_BIAS if flags & OWN else 0.0
-        if flags & OWN and capital and common and case == LOWER:
-            prior, bias = _MOST_EXTRA_PRIOR, _EXTRA_BIAS
-        if flags & EXTRA and not (as_name and capital):
+        as_name = case != LOWER
+    names = [sense[2] for sense, _ in senses if as_name and sense[2] & CAPITALISED and not (common and sense[2] & PARTIAL)]
+    linked = any(flags & (EXTRA | PARTIAL | SURNAME) for flags in names)
+    found = []
+    for (synset, prior, flags, capitals, lower), name in senses:
+        capital, bias = bool(flags & CAPITALISED), 0.0
+        if (flags & PARTIAL and not as_name) or (flags & ANCHOR and not (linked and capitals)):
+            continue
+        if flags & OWN and not flags & ALIAS:
+            prior, bias = min(prior, _OWN_PRIOR), _OWN_BIAS
+        if common and (flags & PARTIAL or (flags & OWN and capital and case == LOWER)):
+            prior, bias = min(prior, _MOST_EXTRA_PRIOR), _EXTRA_BIAS
+        elif linked and not capital:
+            prior = capitals + _OTHER_CASE * min(prior, _WELL_KNOWN)
+        elif flags & EXTRA and not (as_name and capital):
             if common and (capital or flags & STUB):
                 continue
             if (capital and flags & ALIAS) or (flags & (CAPITALISED | STUB) and prior < _WELL_KNOWN):
                 continue
             if common:
                 prior, bias = min(prior, _MOST_EXTRA_PRIOR), _EXTRA_BIAS
-        if named and not capital:
+        if names and not capital and not capitals and case != ANY_CASE:
             bias += _COMMON_BIAS
-        elif linked:
-            bias += _LINKS_BIAS * log(prior)
-        miscased = capital == (case == LOWER) if case != ANY_CASE else bool(flags & ACRONYM)
-        if (old := found.get(synset)) is None or (miscased, -prior) < (old[0][3], -old[0][1]):
-            found[synset] = (synset, prior, capital, miscased, bias), name
-    return sorted(found.values(), key=lambda each: -each[0][1])
+        found.append((_row(synset, prior, flags, capital, case, bias, capitals + lower > 0), name))
+    return _best(found), linked
+
+
+def weigh_links(senses: list[tuple[Sense, int]], case: int) -> Weighed:
+    """Like `weigh`, for the text of a link: the prior is how often editors linked it to each page."""
+    found = []
+    for (synset, prior, flags, capitals, lower), name in senses:
+        counts = {LOWER: lower + _OTHER_CASE * capitals, ANY_CASE: lower + capitals}
+        prior = min(prior / 10, _TITLE_PRIOR) if flags & ALIAS else _TITLE_PRIOR
+        prior += counts.get(case, capitals + _OTHER_CASE * lower)
+        capital = capitals > lower if flags & ANCHOR else bool(flags & CAPITALISED)
+        if case != LOWER or capitals + lower or not flags & ALIAS:
+            found.append((_row(synset, prior, flags, capital, case, 0.0, capitals + lower > 0), name))
+    return _best(found)
+
+
+def _row(synset: int, prior: float, flags: int, capital: bool, case: int, bias: float, anchored: bool) -> Row:
+    miscased = capital == (case == LOWER) if case != ANY_CASE else bool(flags & ACRONYM)
+    return Row(synset, prior, capital, miscased, bias, bool(flags & (PARTIAL | SURNAME)), bool(flags & ALIAS), anchored)
+
+
+def _best(found: Weighed) -> Weighed:
+    """One row for each synset: that of the right case, and then the likeliest."""
+    if len(found) < 2:
+        return found
+    kept = {each[0][0]: each for each in found}
+    if len(kept) < len(found):
+        kept = {each[0][0]: each for each in sorted(found, key=lambda each: (not each[0].miscased, each[0].prior))}
+    return sorted(kept.values(), key=lambda each: -each[0][1])

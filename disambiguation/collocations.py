@@ -5,12 +5,15 @@ Only hashes and counts are kept, so the corpus's sentences cannot be read from a
 
 import zlib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numba
 import numpy as np
 
-from shinar.release.arrays import Array, load_array, save_arrays
+from shinar.release.arrays import Array, load_array, row_pointers, save_arrays
+
+if TYPE_CHECKING:
+    from shinar.disambiguation.context import Context
 
 LANGUAGE = "en"
 SLOTS = ("form", "before", "after", "two_before", "two_after", "around")
@@ -19,12 +22,16 @@ SLOTS = ("form", "before", "after", "two_before", "two_after", "around")
 _SMOOTHING = 30.0
 _ANY_SYNSET = -1
 _ANY_CONTEXT = 0
+_BUCKET_BITS = 19
+_SHIFT = 64 - _BUCKET_BITS
 
 
 class Counts(NamedTuple):
     # Sorted hashes of a synset with a context.
     keys: Array
     counts: Array
+    # Where the keys with the same top bits start.
+    indptr: Array
 
 
 def word_hash(folded: str) -> int:
@@ -36,7 +43,8 @@ def save_counts(export: Path, contexts: Array, synsets: Array) -> None:
     contexts = np.column_stack([contexts, np.full(len(contexts), _ANY_CONTEXT)])
     keys = [_key(contexts, synset) for synset in (synsets[:, None].astype(np.int64), np.int64(_ANY_SYNSET))]
     distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
-    save_arrays(export, "collocations", keys=distinct, counts=counts.astype(np.int32))
+    indptr = row_pointers((distinct >> _SHIFT) + (1 << _BUCKET_BITS - 1), 1 << _BUCKET_BITS).astype(np.int32)
+    save_arrays(export, "collocations", keys=distinct, counts=counts.astype(np.int32), indptr=indptr)
 
 
 def load_counts(export: Path) -> Counts:
@@ -70,25 +78,27 @@ def contexts_of(words: Array, firsts: Array, lasts: Array) -> Array:
 @numba.njit(cache=True, nogil=True)
 def _count(table: Counts, context: int, synset: int) -> int:
     key = _key(context, synset)
-    at = np.searchsorted(table.keys, key)
-    return table.counts[at] if at < len(table.keys) and table.keys[at] == key else 0
+    bucket = (key >> _SHIFT) + (1 << _BUCKET_BITS - 1)
+    for at in range(table.indptr[bucket], table.indptr[bucket + 1]):
+        if table.keys[at] == key:
+            return table.counts[at]  # type: ignore[no-any-return]
+    return 0
 
 
 @numba.njit(cache=True, nogil=True)
-def fits(table: Counts, contexts: Array, synsets: Array, starts: Array) -> Array:
+def write_fits(table: Counts, context: "Context", words: Array, mentions: Array, columns: Array) -> None:
     """For each candidate and slot, the log of how much likelier the context is with that synset than with any."""
-    rows = np.zeros((len(synsets), len(SLOTS)))
+    contexts = contexts_of(words, context.first[mentions], context.last[mentions])
     total = _count(table, _ANY_CONTEXT, _ANY_SYNSET)
     usual = np.empty(len(SLOTS))
-    for mention in range(len(contexts)):
-        if starts[mention + 1] - starts[mention] < 2:
-            continue
+    for row, mention in enumerate(mentions):
         for slot in range(len(SLOTS)):
-            usual[slot] = _count(table, contexts[mention, slot], _ANY_SYNSET) / max(1, total)
-        for row in range(starts[mention], starts[mention + 1]):
-            tagged = _count(table, _ANY_CONTEXT, synsets[row])
+            usual[slot] = _count(table, contexts[row, slot], _ANY_SYNSET) / max(1, total)
+        for place in range(context.starts[mention + 1] - context.starts[mention]):
+            synset = context.candidates[context.indptr[context.term[mention]] + place].synset
+            tagged = _count(table, _ANY_CONTEXT, synset)
             for slot in range(len(SLOTS)):
                 if tagged and usual[slot]:
-                    together = _count(table, contexts[mention, slot], synsets[row])
-                    rows[row, slot] = np.log((together / usual[slot] + _SMOOTHING) / (tagged + _SMOOTHING))
-    return rows
+                    together = _count(table, contexts[row, slot], synset)
+                    fit = (together / usual[slot] + _SMOOTHING) / (tagged + _SMOOTHING)
+                    columns[context.starts[mention] + place, slot] = np.log(fit)

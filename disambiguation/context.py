@@ -6,43 +6,54 @@ from typing import NamedTuple
 import numpy as np
 
 from shinar.disambiguation.candidates import CANDIDATE, Candidates
-from shinar.disambiguation.spotting import Mention
+from shinar.disambiguation.spotting import Mention, Spotter
 from shinar.release.arrays import Array
 
 
 class Context(NamedTuple):
     """Mentions with the same candidates share one *term*, so that a repeated word is worked on once."""
 
+    # By mention.
     term: Array
     first: Array
     last: Array
-    sentence: Array
     wanted: Array
+    sentence: Array
+    # A ranker has a row for each candidate of each mention. This is where each mention's start.
+    starts: Array
     # By term.
     lemma: Array
+    linked: Array
+    weight: Array
     indptr: Array
-    # By candidate of a term.
-    synset: Array
-    prior: Array
-    miscased: Array
-    bias: Array
+    # The CANDIDATE records of every term.
+    candidates: Array
 
 
-def context_of(mentions: Sequence[Mention]) -> Context:
+class Ranking(NamedTuple):
+    # By row: the probability that the candidate is right, if one is.
+    scores: Array
+    # By mention: the best candidate, and the probability that none is right.
+    best: Array
+    absent: Array
+
+
+def context_of(spotter: Spotter, mentions: Sequence[Mention]) -> Context:
     terms: dict[Candidates, int] = {}
-    rows = [(terms.setdefault(m.candidates, len(terms)), m.first, m.last, m.sentence, m.wanted) for m in mentions]
-    term, first, last, sentence, wanted = np.array(rows, np.int32).T.copy()
-    records = np.frombuffer(b"".join([candidates.packed for candidates in terms]), CANDIDATE)
+    term = np.array([terms.setdefault(each.candidates, len(terms)) for each in mentions])
+    sizes = np.array([0, *[len(each.synsets) for each in terms]])
+    starts = np.zeros(len(term) + 1, np.int64)
+    sizes[1:][term].cumsum(out=starts[1:])
     return Context(
         term,
-        first,
-        last,
-        sentence,
-        wanted,
-        np.array([candidates.lemma for candidates in terms], np.int32),
-        np.array([0, *(len(candidates.synsets) for candidates in terms)]).cumsum(),
-        records["synset"].copy(),
-        records["prior"].copy(),
-        records["miscased"].copy(),
-        records["bias"].copy(),
+        np.array([each.first for each in mentions]),
+        np.array([each.last for each in mentions]),
+        np.array([each.wanted for each in mentions]),
+        np.array([spotter.sentences[each.first] for each in mentions]),
+        starts,
+        np.array([each.lemma for each in terms]),
+        np.array([each.linked for each in terms]),
+        np.array([each.weight for each in terms]),
+        sizes.cumsum(),
+        np.frombuffer(b"".join([each.packed for each in terms]), CANDIDATE),
     )

@@ -1,26 +1,82 @@
 """The sidecar's entry point."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from shinar.disambiguation import babelfy, fast
+import msgspec
+
+from shinar.disambiguation import babelfy
+from shinar.disambiguation.candidates import NOTHING, TITLE, UPPER
 from shinar.disambiguation.context import context_of
+from shinar.disambiguation.detection import detect
+from shinar.disambiguation.encoder import role_for
+from shinar.disambiguation.entities import Recall, is_unknown, join_names
 from shinar.disambiguation.lexicon import Lexicon
-from shinar.disambiguation.request import MODES, Annotation, Request, Result, Span, parse_mode
-from shinar.disambiguation.signatures import Csr, load_csr
-from shinar.disambiguation.spans import check_spans, span_mentions
+from shinar.disambiguation.markup import Page
+from shinar.disambiguation.ranker import Ranker
+from shinar.disambiguation.reasons import deciding_mentions
+from shinar.disambiguation.request import (
+    ACCURATE,
+    AGNOSTIC,
+    ALL,
+    BABELFY,
+    FAST,
+    HTML,
+    INVENTORIES,
+    MARKUPS,
+    MODES,
+    WIKIPEDIA,
+    Annotation,
+    Fragment,
+    Request,
+    Result,
+    Span,
+    parse_choice,
+)
+from shinar.disambiguation.spans import check_spans, look_like_links, span_mentions, with_spans
 from shinar.disambiguation.spotting import Mention, Spotter
 from shinar.disambiguation.tagger import Tagger
-from shinar.disambiguation.tokens import Passage, passages
-from shinar.release.errors import TooLargeError
+from shinar.disambiguation.tokens import passages
+from shinar.release.errors import InputError, TooLargeError
 from shinar.release.names import POS, NameIndex
-from shinar.release.settings import Limits
+from shinar.release.settings import Limits, cores
+from shinar.release.workers import in_order
 
 # Each keeps its recent words, some tens of MB when full.
 _LEXICONS_KEPT = 8
+# From this many characters on, the encoder works on several passages at once.
+_BOOK = 100_000
+_MOST_THREADS = 4
+
+
+@dataclass(slots=True)
+class Job:
+    """A request that was checked, with everything that it left open settled."""
+
+    request: Request
+    lexicon: Lexicon
+    # As the answer gives it.
+    lang: str
+    mode: str
+    inventory: str | None
+    # What the reader of an HTML page sees. Mentions have offsets into that text.
+    page: Page | None
+
+    @property
+    def text(self) -> str:
+        return self.page.text if self.page else self.request.text
+
+    def empty_result(self) -> Result:
+        result: Result = {"lang": self.lang, "mode": self.mode, "annotations": []}
+        return result if self.request.id is None else {"id": self.request.id, **result}
+
+    def fragment(self, mention: Mention) -> Fragment:
+        start, end = self.page.source(mention.start, mention.end) if self.page else (mention.start, mention.end)
+        return {"start": start, "end": end, "text": self.request.text[start:end]}
 
 
 class Disambiguator:
@@ -34,70 +90,146 @@ class Disambiguator:
         self._describe = lru_cache(1 << 15)(self._description)
 
     @cached_property
-    def signatures(self) -> Csr:
-        return load_csr(self._export, "signatures")
+    def ranker(self) -> Ranker:
+        return Ranker(self._export, self.index)
 
-    @cached_property
-    def ranker(self) -> fast.Ranker:
-        return fast.Ranker(self._export, self.signatures)
+    def modes(self, lang: str) -> tuple[str, ...]:
+        """Best first."""
+        return MODES if role_for(lang) in self.index.header.encoders else (FAST, BABELFY)
 
     def disambiguate(self, request: Request) -> Result:
-        lang = self.index.language(request.lang or "en")
-        mode = parse_mode(request.mode)
-        text, annotations = request.text, []
-        for spotter, mentions in self.mentions(request, lang, mode):
-            for mention, choice, score in zip(mentions, *self._rank(spotter, mentions, mode), strict=True):
-                if mention.wanted:
-                    start, end = mention.start, mention.end
-                    about = self._describe(mention.candidates.synsets[choice], lang)
-                    annotation = {
-                        "start": start,
-                        "end": end,
-                        "text": text[start:end],
-                        **about,
-                        "score": score,
-                    }
-                    annotations.append(annotation)
-        found: list[Annotation] = annotations  # type: ignore[assignment]
-        if request.id is None:
-            return {"lang": lang, "annotations": found}
-        return {"id": request.id, "lang": lang, "annotations": found}
+        job = self.prepare(request)
+        result, lacking = job.empty_result(), []
+        for annotations, unknown in self.annotate(job):
+            result["annotations"] += annotations
+            lacking += unknown
+        if request.unknown:
+            result["unknown"] = lacking
+        return result
 
-    def warm_up(self) -> None:
-        """Load the compiled code of every mode, so that no request waits for it."""
-        for mode in MODES:
-            self.disambiguate(Request("word", mode=mode, spans=[Span(0, 4, id=self.index.ids[0])]))
+    def json_parts(self, request: Request) -> Iterator[bytes]:
+        """The same answer as a line of JSON, of which only a passage is in memory at a time."""
+        job, lacking, comma = self.prepare(request), [], b""
+        yield msgspec.json.encode(job.empty_result()).removesuffix(b"]}")
+        for annotations, unknown in self.annotate(job):
+            lacking += unknown
+            if annotations:
+                yield comma + msgspec.json.encode(annotations)[1:-1]
+                comma = b","
+        yield b'],"unknown":%b}\n' % msgspec.json.encode(lacking) if request.unknown else b"]}\n"
 
-    def mentions(self, request: Request, lang: str, mode: str) -> Iterator[tuple[Spotter, list[Mention]]]:
-        """Each passage that has something to annotate."""
-        text = request.text
-        if len(text) > self._limits.text_characters:
-            raise TooLargeError(
-                f"The text has {len(text):,} characters, over {self._limits.cite('text_characters')}. Send it in parts."
+    def warm_up(self, lang: str = "en") -> None:
+        """Load the compiled code of every mode and the language's encoder, so that no request waits for them."""
+        ids = [self.index.ids[0], self.index.ids[len(self.index.ids) - 1]]
+        for mode in self.modes(lang):
+            self.disambiguate(Request("word", lang, mode, [Span(0, 4, candidates=ids)], explain=True))
+
+    def prepare(self, request: Request) -> Job:
+        if len(request.text) > self._limits.text_characters:
+            limit = self._limits.cite("text_characters")
+            raise TooLargeError(f"The text has {len(request.text):,} characters, over {limit}. Send it in parts.")
+        mode = parse_choice("mode", request.mode, MODES)
+        inventory = parse_choice("inventory", request.inventory, INVENTORIES)
+        check_spans(request.spans or (), request.text, self.index)
+        page = Page(request.text) if parse_choice("markup", request.markup, MARKUPS) == HTML else None
+        text = page.text if page else request.text
+
+        given = (request.lang or "").strip()
+        agnostic = given.lower() == AGNOSTIC
+        if agnostic or given.lower() in ("", "auto"):
+            lang = detect(text, self.lexicon("en", False), strict=not agnostic)
+        else:
+            lang = self.index.language(given)
+        if mode == ACCURATE and mode not in self.modes(lang):
+            option = "--multilingual-encoder" if self.index.header.encoders else "--encoder"
+            raise InputError(
+                f"This knowledge base has no encoder for {lang!r}, which mode `accurate` needs. "
+                f"Use mode `fast`, or run `shinar build {option} default`."
             )
-        lexicon = self.lexicon(lang)
-        if request.spans is None:
-            for passage in passages(text):
-                spotter = Spotter(lexicon, passage)
-                found = spotter.all_matches(babelfy.MOST_WORDS) if mode == "babelfy" else spotter.longest_matches()
-                if found:
+        lexicon = self.lexicon(lang, agnostic)
+        if inventory is None and request.spans and not page and look_like_links(request.spans, text, lexicon):
+            inventory = WIKIPEDIA
+        inventory = None if inventory == ALL else inventory
+        return Job(request, lexicon, AGNOSTIC if agnostic else lang, mode or self.modes(lang)[0], inventory, page)
+
+    def mentions(self, job: Job) -> Iterator[tuple[Spotter, list[Mention]]]:
+        """Each passage's mentions. Those with no candidate have NOTHING."""
+        recall, spans = Recall(), job.request.spans
+        if spans is None:
+            for passage in passages(job.text):
+                spotter = Spotter(job.lexicon, passage, job.inventory)
+                if job.mode == BABELFY:
+                    yield spotter, spotter.all_matches(babelfy.MOST_WORDS)
+                else:
+                    recall.resolve(spotter, found := join_names(spotter, spotter.longest_matches()))
                     yield spotter, found
             return
-        check_spans(request.spans, text, self.index)
-        for passage, spans in _with_spans(passages(text), request.spans):
-            spotter = Spotter(lexicon, passage)
-            if found := span_mentions(spotter, spans, text, partial=mode == "babelfy"):
-                yield spotter, found
+        for passage, its_spans in with_spans(passages(job.text), job.page.visible(spans) if job.page else spans):
+            spotter = Spotter(job.lexicon, passage)
+            found = span_mentions(spotter, its_spans, job.text, job.inventory)
+            if job.mode != BABELFY:
+                recall.resolve(spotter, found)
+            yield spotter, found
 
-    def _rank(self, spotter: Spotter, mentions: list[Mention], mode: str) -> tuple[list[int], list[float]]:
-        if mode == "babelfy":
-            chosen, scores = babelfy.choose(context_of(mentions), self.signatures, self.index.is_entity)
+    def annotate(self, job: Job) -> Iterator[tuple[list[Annotation], list[Fragment]]]:
+        """Each passage's annotations, and its names that the knowledge base lacks."""
+        if job.mode != ACCURATE or len(job.text) < _BOOK:
+            yield from (self._annotate(job, *passage) for passage in self.mentions(job))
+            return
+        self.ranker.encoder(role_for(job.lexicon.lang))
+        with ThreadPoolExecutor(threads := min(cores(), _MOST_THREADS)) as pool:
+            yield from in_order((pool.submit(self._annotate, job, *passage) for passage in self.mentions(job)), threads)
+
+    def _annotate(self, job: Job, spotter: Spotter, found: list[Mention]) -> tuple[list[Annotation], list[Fragment]]:
+        known = [each for each in found if each.candidates is not NOTHING]
+        unknown = [each for each in found if each.candidates is NOTHING and each.wanted]
+        annotations = self._rank(job, spotter, known, unknown) if any(each.wanted for each in known) else []
+        if not job.request.unknown:
+            return annotations, []
+        if job.request.spans is None:
+            unknown = [each for each in unknown if spotter.case(each.first, each.last) in (TITLE, UPPER)]
+        return annotations, [job.fragment(each) for each in sorted(unknown, key=lambda each: each.start)]
+
+    def _rank(self, job: Job, spotter: Spotter, mentions: list[Mention], unknown: list[Mention]) -> list[Annotation]:
+        """Adds to `unknown` the names that are more likely none of their candidates than the best one."""
+        request, lang, ranker = job.request, job.lexicon.lang, self.ranker
+        evidence = None
+        if job.mode == BABELFY:
+            context = context_of(spotter, mentions)
+            ranking = babelfy.rank(context, ranker.network.signatures, self.index.is_entity)
         else:
-            chosen, scores = self.ranker.choose(spotter, mentions)
-        return chosen.tolist(), scores.round(4).tolist()
+            role = role_for(lang) if job.mode == ACCURATE else None
+            evidence = ranker.evidence(spotter, mentions, role)
+            context, ranking = evidence.context, ranker.rank(evidence, lang, role)
+        annotations: list[Any] = []
+        shares = ranking.scores[context.starts[:-1] + ranking.best].tolist()
+        answers = zip(mentions, ranking.best.tolist(), shares, ranking.absent.tolist(), strict=True)
+        for number, (mention, best, share, absent) in enumerate(answers):
+            if not mention.wanted:
+                continue
+            synsets, present = mention.candidates.synsets, 1.0 if mention.listed else 1 - absent
+            if mention.candidates.linked and not mention.closed and is_unknown(spotter, mention, best, share, absent):
+                unknown.append(mention)
+                continue
+            about = self._describe(synsets[best], lang)
+            annotations.append({**job.fragment(mention), **about, "score": round(present * share, 4)})
+            if request.alternatives or request.explain:
+                scores = ranking.scores[context.starts[number] : context.starts[number + 1]].tolist()
+                rivals = sorted((each for each in range(len(synsets)) if each != best), key=lambda each: -scores[each])
+                if request.alternatives:
+                    annotations[-1]["alternatives"] = [
+                        {**self._describe(synsets[each], lang), "score": round(present * scores[each], 4)}
+                        for each in rivals[: request.alternatives]
+                    ]
+                if request.explain:
+                    reasons = evidence and rivals and deciding_mentions(ranker, evidence, number, synsets[best], synsets[rivals[0]])
+                    annotations[-1]["because"] = [job.fragment(mentions[each]) for each in reasons or ()]
+        return annotations
 
-    def _lexicon(self, lang: str) -> Lexicon:
-        return Lexicon(self.index, lang, Tagger(self._export) if self.index.header.languages[lang].tagger else None)
+    def _lexicon(self, lang: str, agnostic: bool = False) -> Lexicon:
+        languages = self.index.header.languages
+        tagger = Tagger(self._export) if languages[lang].tagger else None
+        return Lexicon(self.index, lang, tagger, list(languages) if agnostic else ())
 
     def _description(self, synset: int, lang: str) -> dict[str, Any]:
         index = self.index
@@ -110,18 +242,3 @@ class Disambiguator:
             "kind": index.kind(synset),
             "wikipedia": index.wikipedia(synset, lang),
         }
-
-
-def _with_spans(found: Iterator[Passage], spans: Sequence[Span]) -> Iterator[tuple[Passage, list[Span]]]:
-    """The passages that have spans. A span belongs to the passage in which it starts."""
-    ordered = sorted(spans, key=lambda span: span.start)
-    starts = [span.start for span in ordered]
-    # A text of white space has no token, and its spans still need one to stand on.
-    done = 0
-    passage: Passage | None = next(found, Passage(["."], [0], [0]))
-    while passage and done < len(ordered):
-        following = next(found, None)
-        stop = bisect_left(starts, passage.ends[-1]) if following else len(ordered)
-        if stop > done:
-            yield passage, ordered[done:stop]
-        done, passage = stop, following

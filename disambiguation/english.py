@@ -12,6 +12,7 @@ DETACHMENTS = (
 NEGATION = "n't"
 # Function words that the stop list lacks.
 CLITICS = frozenset({NEGATION, "'s", "'re", "'ve", "'ll", "'d", "'m", "cannot", "according"})
+CHAT = frozenset("ur im ive dont cant didnt isnt ya yo lol lmao omg btw thx pls idk imo tbh gonna wanna gotta".split())
 
 _OPEN_TAGS = {"NN": "n", "NP": "n", "VB": "v", "JJ": "a", "RB": "r"}
 _INFLECTED_TAGS = ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ")
@@ -55,3 +56,22 @@ def tagged_state(word: str, tag: str, lemma: str | None) -> str:
         differs = lemma is not None and head != (lemma.partition(" ")[0] if pos == "v" else lemma)
         return open_state(pos, head, tag in _INFLECTED_TAGS or (differs and (pos == "v" or word.endswith("s"))))
     return PUNCTUATION if tag in (".", "") else tag
+
+
+DETERMINERS = frozenset("the a an this that these those my your his her its our their 's no any each every".split())
+# After the first word of a sentence, these make it a verb.
+OBJECTS = frozenset("the a an your it them each all with".split())
+REPORTING = frozenset("said says announced told".split())
+SPEAKERS = frozenset("police people staff management mother father mom mum dad research science history".split())
+# "Good day" is a greeting, and "a good day" is not.
+GREETING_OPENERS = frozenset({"good"})
+TIMES_OF_DAY = frozenset("morning afternoon day evening night".split())
+
+# They stand before a name, and are no part of it. Those of address go with people whom no lexicon has.
+FORMS_OF_ADDRESS = frozenset("mr mrs ms miss dr".split())
+TITLES = FORMS_OF_ADDRESS | frozenset(
+    "doctor prof professor president vice prime minister chancellor secretary senator sen governor "
+    "gov mayor representative rep congressman judge justice chairman chairwoman director chief officer coach captain "
+    "capt general gen colonel col lieutenant lt sergeant sgt admiral king queen prince princess emperor pope bishop "
+    "reverend rev father sir lord lady uncle aunt dear".split()
+)

@@ -1,27 +1,17 @@
-"""The unified WSD format (Raganato, Camacho-Collados and Navigli, 2017), and its scores."""
+"""Scores answers against a corpus's key, beside the first sense."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-import msgspec
-from lxml import etree
+from msgspec.structs import replace
 
+from shinar.disambiguation.corpora import Corpus, Document, Key
 from shinar.disambiguation.disambiguator import Disambiguator
-from shinar.disambiguation.request import Request, Span, parse_pos
-from shinar.release.errors import InputError
+from shinar.disambiguation.request import Span
 from shinar.release.names import NameIndex
 
 # Instance ids to synset ids.
 Answers = dict[str, str]
-Key = dict[str, list[str]]
-
-
-@dataclass
-class Document:
-    request: Request
-    # Instance ids, by where each instance starts.
-    instances: dict[int, str]
 
 
 @dataclass
@@ -38,37 +28,10 @@ class Score:
     first_sense_precision: float
 
 
-def read_documents(path: Path, lang: str | None = None) -> list[Document]:
-    try:
-        root = etree.parse(path, etree.XMLParser(resolve_entities=False, no_network=True)).getroot()
-    except (etree.XMLSyntaxError, OSError) as error:
-        raise InputError(f"{path} is not well-formed XML: {error}") from error
-    if root.tag != "corpus":
-        raise InputError(f"{path} is not in the unified WSD format: it starts with <{root.tag}>, not <corpus>.")
-    return [_document(text, lang or root.get("lang")) for text in root.iter("text")]
-
-
-def _document(element: etree._Element, lang: str | None) -> Document:
-    pieces, spans, instances, length = [], [], {}, 0
-    for sentence in element.iter("sentence"):
-        for token in sentence.iter("wf", "instance"):
-            word = (token.text or "").strip() or token.get("lemma") or "?"
-            if token.tag == "instance":
-                spans.append(Span(length, length + len(word), token.get("lemma"), _open_class(token.get("pos"))))
-                instances[length] = token.get("id", "")
-            pieces.append(word + " ")
-            length += len(word) + 1
-        if pieces and pieces[-1] not in (". ", "? ", "! "):
-            pieces.append("\n\n")
-            length += 2
-    return Document(Request("".join(pieces), lang, spans=spans), instances)
-
-
-def _open_class(tag: str | None) -> str | None:
-    try:
-        return parse_pos(tag or "")
-    except InputError:
-        return None
+def bare(document: Document) -> Document:
+    """Without the lemmas and parts of speech."""
+    spans = [Span(span.start, span.end, candidates=span.candidates) for span in document.request.spans or ()]
+    return Document(replace(document.request, spans=spans), document.instances)
 
 
 def predict(
@@ -76,40 +39,21 @@ def predict(
 ) -> Iterator[tuple[str, str, float]]:
     """Each instance's id, synset and score."""
     for document in documents:
-        for found in disambiguator.disambiguate(msgspec.structs.replace(document.request, mode=mode))["annotations"]:
-            yield document.instances[found["start"]], found["id"], found["score"]
+        for found in disambiguator.disambiguate(replace(document.request, mode=mode))["annotations"]:
+            if instance := document.instances.get((found["start"], found["end"])):
+                yield instance, found["id"], found["score"]
 
 
 def first_senses(disambiguator: Disambiguator, documents: Iterable[Document]) -> Answers:
+    """The commonest sense of a word, or target of a link."""
     answers = {}
     for document in documents:
-        lang = disambiguator.index.language(document.request.lang or "en")
-        for _, mentions in disambiguator.mentions(document.request, lang, "fast"):
+        for _, mentions in disambiguator.mentions(job := disambiguator.prepare(document.request)):
             for mention in mentions:
-                if mention.wanted:
-                    answers[document.instances[mention.start]] = disambiguator.index.ids[mention.candidates.synsets[0]]
+                where = job.fragment(mention)
+                if mention.wanted and mention.candidates.synsets and (instance := document.instances.get((where["start"], where["end"]))):
+                    answers[instance] = disambiguator.index.ids[mention.candidates.synsets[0]]
     return answers
-
-
-def key_beside(data: Path) -> Path:
-    return data.with_name(data.name.removesuffix(".xml").removesuffix(".data") + ".gold.key.txt")
-
-
-def read_key(path: Path, index: NameIndex) -> Key:
-    """Each instance's synset ids. A sense that the knowledge base lacks stays as it is, and matches nothing."""
-    key = {}
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        instance, *senses = line.split()
-        if not senses:
-            raise InputError(f"{path}, line {number}: expected an instance id, a space and a sense key or synset id.")
-        key[instance] = [sense if (found := index.find(sense)) is None else index.ids[found] for sense in senses]
-    return key
 
 
 def score(answers: Answers, first: Answers, gold: Key) -> Score:
@@ -131,10 +75,11 @@ def score(answers: Answers, first: Answers, gold: Key) -> Score:
     )
 
 
-def report(answers: Answers, first: Answers, gold: Key) -> dict[str, Score]:
-    """The score of `all`, and of each set in a concatenation, whose ids read SET.TEXT.SENTENCE.TOKEN."""
-    sets: dict[str, Key] = {}
-    for instance, senses in gold.items():
-        if instance.count(".") == 3:
-            sets.setdefault(instance.partition(".")[0], {})[instance] = senses
-    return {name: score(answers, first, key) for name, key in {**(sets if len(sets) > 1 else {}), "all": gold}.items()}
+def report(answers: Answers, first: Answers, corpus: Corpus, index: NameIndex) -> dict[str, Score]:
+    """The score of each of the corpus's sets, and of `all`. If many answers are not in the knowledge base, of the rest too."""
+    sets = dict(corpus.sets) if len(corpus.sets) > 1 else {}
+    known = [instance for instance, ids in corpus.key.items() if any(index.find(each) is not None for each in ids)]
+    if len(known) < len(corpus.key):
+        sets["known"] = known
+    sets["all"] = list(corpus.key)
+    return {name: score(answers, first, {each: corpus.key[each] for each in part}) for name, part in sets.items()}

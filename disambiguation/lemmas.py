@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
-from shinar.disambiguation import english
-from shinar.release.names import POS, NameIndex, fold, name_key
+from shinar.disambiguation import english, grammar, semitic
+from shinar.release.names import ALIAS, POS, NameIndex, fold, name_key
 
 _SIMPLEMMA_CODES = {"hr": "hbs", "sh": "hbs", "sr": "hbs", "bs": "hbs"}
 
@@ -47,12 +48,38 @@ def _guesses(index: NameIndex, spelling: str, folded: str, lang: str) -> Iterato
         for ending, stem, pos in english.DETACHMENTS:
             if folded.endswith(ending) and len(folded) > len(ending) + 1 and not folded.endswith("ss"):
                 yield folded.removesuffix(ending) + stem, pos
-    elif has_lemmatiser(lang):
-        yield lemmatise(spelling, lang), POS
-        if not spelling.islower():
-            yield lemmatise(spelling.lower(), lang), POS
-    elif name_key(lang, folded) not in index.names:
+        return
+    lemmas = [lemmatise(each, lang) for each in dict.fromkeys([spelling, spelling.lower()]) if has_lemmatiser(lang)]
+    yield from ((lemma, "v" if grammar.is_conjugated(folded, lemma, lang) else POS) for lemma in lemmas)
+    # The lemmatiser gives one lemma, and "porta" is both a door and "carries".
+    yield from ((verb, "v") for verb in grammar.infinitives(folded, lang) if _is_word(index, lang, verb, "v"))
+    if not any(name_key(lang, each) in index.names for each in (folded, *lemmas)):
+        yield from islice((each for each in _last_resorts(index, folded, lang) if _is_word(index, lang, *each)), 1)
+
+
+def _last_resorts(index: NameIndex, folded: str, lang: str) -> Iterator[tuple[str, str]]:
+    """For a word that is no name and no form of one, best first."""
+    if lang in semitic.AFFIXES:
+        yield from semitic.stems(folded, lang)
+    elif not has_lemmatiser(lang):
         # The longest name that the word starts with, if what is left could be an ending.
         shortest = 2 if "가" <= folded[0] <= "힣" else max(4, len(folded) - 4)
-        prefixes = (key.partition("\t")[2] for key in index.names.iter_prefixes(name_key(lang, folded)))
-        yield max((prefix for prefix in prefixes if len(prefix) >= shortest), key=len, default=""), POS
+        yield from ((folded[:length], POS) for length in range(len(folded) - 1, shortest - 1, -1))
+    else:
+        for verb in grammar.without_enclitics(folded, lang):
+            yield lemmatise(verb, lang), "v"
+        for modifiers, head in grammar.compound_parts(folded, lang):
+            if any(_is_word(index, lang, each, POS) for each in modifiers) or _ends_in_word(index, lang, modifiers[0]):
+                yield from ((each, "na") for each in (head, lemmatise(head.capitalize(), lang), lemmatise(head, lang)))
+
+
+def _ends_in_word(index: NameIndex, lang: str, modifier: str) -> bool:
+    """Whether a compound's first part is a compound itself."""
+    parts = (part for start in range(3, len(modifier) - 3) for part in (modifier[start:], modifier[start:-1]))
+    return any(len(part) > 3 and _is_word(index, lang, part, "n") for part in parts)
+
+
+def _is_word(index: NameIndex, lang: str, folded: str, pos: str) -> bool:
+    name = index.names.get(name_key(lang, folded))
+    senses = () if name is None else index.senses(name)
+    return any(POS[index.pos.item(synset)] in pos and not flags & ALIAS for synset, _, flags, _, _ in senses)

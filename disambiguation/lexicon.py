@@ -1,29 +1,41 @@
 """One language's view of the name index: what each spelling can be, worked out once."""
 
+import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from shinar.disambiguation import english
-from shinar.disambiguation.candidates import ANY_CASE, LOWER, TITLE, UPPER, Candidates, Row, pack, weigh
+from shinar.disambiguation import english, grammar
+from shinar.disambiguation.candidates import ANY_CASE, LOWER, TITLE, UPPER, Candidates, Row, pack, weigh, weigh_links
 from shinar.disambiguation.collocations import word_hash
 from shinar.disambiguation.lemmas import LONGEST_WORD, base_forms, has_lemmatiser, lemmatise
+from shinar.disambiguation.request import WIKIPEDIA, WORDNET
 from shinar.disambiguation.tagger import Tagger
 from shinar.disambiguation.tokens import UNSPACED, ends_sentence
 from shinar.release.names import (
+    ALIAS,
+    ANCHOR,
     CAPITALISED,
     EXTRA,
     FORM,
     FUNCTION_WORD,
+    OWN,
     PARTIAL,
     POS,
     NameIndex,
+    Sense,
     fold,
     name_key,
 )
 
-# A name's number in the index, and the parts of speech that it may have here.
+# A name's number in the index, and the parts of speech that it may have here or one of the two marks below.
 Reading = tuple[int, str]
+# An English name that the language lacks: only its capitalised senses count.
+_BORROWED = "n?"
+# Another language's word, in a text of mixed languages.
+_FOREIGN = f"{POS}?"
+_FOREIGN_SHARE = 0.1
 
 _CACHED = 1 << 16
 
@@ -53,13 +65,18 @@ def case_of(spelling: str) -> int:
 
 
 class Lexicon:
-    def __init__(self, index: NameIndex, lang: str, tagger: Tagger | None) -> None:
+    def __init__(self, index: NameIndex, lang: str, tagger: Tagger | None, others: Sequence[str] = ()) -> None:
+        """With `others`, the names of those languages are this one's too."""
         self.index = index
         self.lang = lang
         self.tagger = tagger
+        self._others = [other for other in others if other != lang]
+        self._searched = [lang, *(self._others or ["en"] * (lang != "en"))]
         self._pos = index.pos.data
         self._words: dict[str, Word] = {}
+        self._senses = lru_cache(256)(index.senses)
         self.candidates = lru_cache(_CACHED)(self._candidates)
+        self.title_words = lru_cache(_CACHED // 4)(self._title_words)
         self.extend = lru_cache(_CACHED)(self._extend)
 
     def words(self, spellings: list[str]) -> list[Word]:
@@ -69,8 +86,8 @@ class Lexicon:
         # Cut first, so that a megabyte with no space is neither analysed nor kept.
         return [known.get(spelling) or self._add(known, spelling[: LONGEST_WORD + 1]) for spelling in spellings]
 
-    def name(self, folded: str) -> int | None:
-        number: int | None = self.index.names.get(name_key(self.lang, folded))
+    def name(self, folded: str, lang: str = "") -> int | None:
+        number: int | None = self.index.names.get(name_key(lang or self.lang, folded))
         return number
 
     def readings(self, spelling: str) -> tuple[Reading, ...]:
@@ -78,7 +95,11 @@ class Lexicon:
         return self._readings({fold(spelling): POS, **base_forms(self.index, spelling, self.lang)})
 
     def _readings(self, lemmas: dict[str, str]) -> tuple[Reading, ...]:
-        return tuple((name, pos) for lemma, pos in lemmas.items() if (name := self.name(lemma)) is not None)
+        found = [(name, pos) for lemma, pos in lemmas.items() if (name := self.name(lemma)) is not None]
+        if self._others or not found:
+            folded, mark = next(iter(lemmas)), _FOREIGN if self._others else _BORROWED
+            found += [(name, mark) for lang in self._searched[1:] if (name := self.name(folded, lang)) is not None]
+        return tuple(found)
 
     def _add(self, known: dict[str, Word], spelling: str) -> Word:
         folded = fold(spelling)
@@ -87,10 +108,10 @@ class Lexicon:
         readings = self._readings(lemmas)
         own = self.name(folded)
         # "took" already leads to the senses of "take", but "took place" needs the lemma itself.
-        irregular = own is not None and any(flags & FORM for _, _, flags in self.index.senses(own))
+        irregular = own is not None and any(sense[2] & FORM for sense in self._senses(own))
         if irregular and has_lemmatiser(self.lang):
             lemmas.setdefault(lemmatise(spelling, self.lang), POS)
-        stems = tuple(lemmas)
+        stems, auxiliaries = tuple(lemmas), grammar.AUXILIARIES.get(self.lang, frozenset())
         word = known[spelling] = Word(
             folded=folded,
             hash=word_hash(folded),
@@ -98,59 +119,103 @@ class Lexicon:
             readings=readings,
             stems=stems,
             starts_multiword=any(stem and self._continues(f"{stem} ") for stem in stems),
-            is_function=own is not None and bool(self.index.name_flags[own] & FUNCTION_WORD),
+            is_function=self._is_function(own, readings, folded) or (own is None and not auxiliaries.isdisjoint(stems)),
             is_lexical=(unspaced or len(folded) > 1) and any(character.isalpha() for character in folded),
             is_unspaced=unspaced,
             ends_sentence=ends_sentence(spelling),
         )
         if self.tagger:
             tagged = english.BOUNDARY if word.ends_sentence else folded
-            word.emission = self.tagger.emission(tagged, self._guess_states(word, self.tagger))
+            word.emission = self.tagger.emission(tagged, self._guess_states(word, own, self.tagger))
         return word
 
-    def _guess_states(self, word: Word, tagger: Tagger) -> dict[str, float]:
+    def _is_function(self, own: int | None, readings: tuple[Reading, ...], folded: str) -> bool:
+        flags = self.index.name_flags
+        if own is not None and flags[own] & FUNCTION_WORD:
+            return True
+        # A short word that is grammar in some language, and rare in this one.
+        foreign = len(folded) <= 4 and any(flags[name] & FUNCTION_WORD for name, pos in readings if pos == _FOREIGN)
+        return foreign and sum(sense[1] for name, pos in readings if pos != _FOREIGN for sense in self._senses(name)) < 3
+
+    def _guess_states(self, word: Word, own: int | None, tagger: Tagger) -> dict[str, float]:
         """How the lexicon alone would tag a word, which decides for those that the corpus lacks."""
         guess: defaultdict[str, float] = defaultdict(float)
         if tagger.knows(word.folded) and (word.is_function or not word.readings):
             return {}
         if not word.is_lexical:
             return {english.NUMBER if word.folded.isalnum() else english.PUNCTUATION: 1}
-        own = self.name(word.folded)
+        priors: defaultdict[tuple[str, bool], float] = defaultdict(float)
         for name, allowed in word.readings:
-            for synset, prior, flags in self.index.senses(name):
+            for synset, prior, flags, _, _ in self._senses(name):
                 if (pos := POS[self._pos[synset]]) in allowed and not flags & (PARTIAL | EXTRA):
-                    guess[english.open_state(pos, word.folded, name != own or bool(flags & FORM))] += prior
+                    inflected = (name != own and allowed != _FOREIGN) or bool(flags & FORM)
+                    priors[pos, inflected] += prior * (_FOREIGN_SHARE if allowed == _FOREIGN else 1)
+        for (pos, inflected), prior in priors.items():
+            guess[english.open_state(pos, word.folded, inflected)] += prior
         if word.case != LOWER or not guess:
             guess["n:"] += 1 + sum(guess.values()) / 3
         return guess
 
-    def _continues(self, prefix: str) -> bool:
-        key = name_key(self.lang, prefix)
-        return any(longer != key for longer in self.index.names.iterkeys(key))
+    def _title_words(self, synset: int) -> frozenset[str]:
+        """The content words of a synset's article's title, or else of its best name."""
+        title = self.index.wikipedia(synset, self.lang) or self.index.label(synset, self.lang)
+        names = ((word, self.name(word)) for word in re.findall(r"\w\w+", fold(title)))
+        return frozenset(word for word, name in names if name is None or not self.index.name_flags[name] & FUNCTION_WORD)
 
-    def _extend(self, prefix: str) -> tuple[int | None, bool]:
-        """The name that a run of tokens is, if any, and whether a longer name starts with it."""
-        return self.name(prefix), self._continues(prefix)
+    def _continues(self, prefix: str) -> bool:
+        for lang in self._searched:
+            key = name_key(lang, prefix)
+            for longer in self.index.names.iterkeys(key):
+                if longer != key:
+                    return True
+        return False
+
+    def _extend(self, prefix: str) -> tuple[tuple[Reading, ...], bool]:
+        """The names that a run of tokens is, and whether a longer name starts with it."""
+        return self._readings({prefix: POS}), self._continues(prefix)
 
     def _candidates(
-        self, readings: tuple[Reading, ...], case: int, partial: bool, lemma_case: int | None = None
+        self, readings: tuple[Reading, ...], case: int, inventory: str | None = None, lemma_case: int | None = None
     ) -> dict[str, Candidates]:
         """The candidates of each part of speech, and under "" those of all. A lemma that was given has a case."""
-        unwanted = (0 if partial else PARTIAL) | (0 if lemma_case is None else FORM)
-        senses = [
-            (synset, prior, flags, name)
-            for name, allowed in readings
-            for synset, prior, flags in self.index.senses(name)
-            if not flags & unwanted
-            and POS[self._pos[synset]] in allowed
-            # Without its ending, "gas" would be Georgia, and "Williams" every William.
-            and not (flags & CAPITALISED and allowed != POS and (case == LOWER or flags & EXTRA))
-        ]
+        senses = [(sense, name) for name, allowed in readings for sense in self._allowed(name, allowed, case)]
+        if lemma_case is not None:
+            senses = [each for each in senses if not each[0][2] & (FORM | PARTIAL)]
+        if inventory == WORDNET:
+            senses = [each for each in senses if self.index.ids[each[0][0]].startswith("wn:") and not each[0][2] & ANCHOR]
+        if inventory == WIKIPEDIA:
+            senses = [each for each in senses if self.index.has_page[each[0][0]]]
+            # Editors who link "apples" and "Apple" mean different pages.
+            exact = [each for each in senses if each[1] == readings[0][0] and each[0][3] + each[0][4]]
+            weighed, linked = weigh_links([each for each in senses if not exact or each[1] == exact[0][1]], case), True
+        else:
+            weighed, linked = weigh(senses, case, plain=lemma_case == LOWER)
         groups: dict[str, list[Row]] = {}
         lemmas: dict[str, int] = {}
-        for row, name in weigh(senses, case, plain=lemma_case == LOWER):
-            for pos in (POS[self._pos[row[0]]], ""):
-                groups.setdefault(pos, []).append(row)
-                lemmas.setdefault(pos, name)
-        extra = all(flags & EXTRA for _, _, flags, _ in senses)
-        return {pos: pack(rows, lemmas[pos], extra=extra) for pos, rows in groups.items()}
+        for row, name in weighed:
+            groups.setdefault(pos := POS[self._pos[row[0]]], []).append(row)
+            lemmas.setdefault(pos, name)
+        extra = all(sense[2] & EXTRA for sense, _ in senses)
+        options = {pos: pack(rows, lemmas[pos], extra=extra, linked=linked and pos == "n") for pos, rows in groups.items()}
+        if len(options) > 1:
+            options[""] = pack([row for row, _ in weighed], weighed[0][1], extra=extra, linked=linked)
+        elif options:
+            [options[""]] = options.values()
+        return options
+
+    def _allowed(self, name: int, allowed: str, case: int) -> list[Sense]:
+        senses = self._senses(name)
+        if allowed == POS:
+            return senses
+        if allowed == _BORROWED:
+            named = case in (TITLE, UPPER)
+            return [each for each in senses if each[2] & OWN or (named and each[2] & CAPITALISED and self._pos[each[0]] == 0)]
+        if allowed == _FOREIGN:
+            return [(synset, _FOREIGN_SHARE * min(prior, 10), flags, 0, 0) for synset, prior, flags, _, _ in senses if not flags & ALIAS]
+        # Without its ending, "gas" would be Georgia, and "Williams" every William.
+        return [
+            sense
+            for sense in senses
+            if POS[self._pos[sense[0]]] in allowed
+            and not (sense[2] & CAPITALISED and self.lang == "en" and (case == LOWER or sense[2] & (EXTRA | PARTIAL)))
+        ]

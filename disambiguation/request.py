@@ -1,13 +1,17 @@
 """The one shape that HTTP, JSON Lines and Python share."""
 
 from collections.abc import Mapping
-from typing import Any, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
 
 from shinar.release.errors import InputError
 
-MODES = ("fast", "babelfy")
+ACCURATE, FAST, BABELFY = MODES = ("accurate", "fast", "babelfy")
+WIKIPEDIA, WORDNET, ALL = INVENTORIES = ("wikipedia", "wordnet", "all")
+TEXT, HTML = MARKUPS = ("text", "html")
+AGNOSTIC = "agnostic"
+MOST_ALTERNATIVES = 100
 
 _POS_NAMES = {
     "n": ("noun", "propn"),
@@ -35,18 +39,26 @@ class Request(msgspec.Struct):
     mode: str | None = None
     spans: list[Span] | None = None
     id: Any = None
+    markup: str | None = None
+    inventory: str | None = None
+    alternatives: Annotated[int, msgspec.Meta(ge=0, le=MOST_ALTERNATIVES)] = 0
+    explain: bool = False
+    unknown: bool = False
     language: Any = None
 
     def __post_init__(self) -> None:
-        # Ignored, this slip would have the text read as English.
+        # Ignored, this slip would have the language guessed.
         if self.language and not self.lang:
             raise ValueError("the field for the text's language is `lang`, not `language`")
 
 
-class Annotation(TypedDict):
+class Fragment(TypedDict):
     start: int
     end: int
     text: str
+
+
+class Meaning(TypedDict):
     id: str
     iri: str
     label: str
@@ -57,10 +69,17 @@ class Annotation(TypedDict):
     score: float
 
 
+class Annotation(Fragment, Meaning):
+    alternatives: NotRequired[list[Meaning]]
+    because: NotRequired[list[Fragment]]
+
+
 class Result(TypedDict):
     id: NotRequired[Any]
     lang: str
+    mode: str
     annotations: list[Annotation]
+    unknown: NotRequired[list[Fragment]]
 
 
 _DECODER = msgspec.json.Decoder(Request)
@@ -77,10 +96,10 @@ def parse_request(given: bytes | str | Mapping[str, Any]) -> Request:
         raise InputError(f"The request is not valid UTF-8 JSON: {error}. {_EXAMPLE}") from error
 
 
-def parse_mode(name: str | None) -> str:
-    if (mode := (name or MODES[0]).strip().lower()) not in MODES:
-        raise InputError(f"There is no mode {mode[:40]!r}. Choose from: {', '.join(MODES)}.")
-    return mode
+def parse_choice(field: str, given: str | None, choices: tuple[str, ...]) -> str | None:
+    if (choice := (given or "").strip().lower()) and choice not in choices:
+        raise InputError(f"There is no {field} {choice[:40]!r}. Choose from: {', '.join(choices)}.")
+    return choice or None
 
 
 def parse_pos(name: str) -> str:

@@ -1,17 +1,19 @@
 """Finds the fragments of a passage that name something, with their candidates."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from math import log1p
 
 import numpy as np
 import regex
 
-from shinar.disambiguation import english
+from shinar.disambiguation import english, grammar
 from shinar.disambiguation.candidates import ANY_CASE, LOWER, TITLE, UPPER, Candidates
-from shinar.disambiguation.collocations import contexts_of
+from shinar.disambiguation.encoder import Marked
 from shinar.disambiguation.lexicon import Lexicon, Reading, Word
 from shinar.disambiguation.tagger import CLOSED
 from shinar.disambiguation.tokens import Passage
@@ -25,45 +27,71 @@ _SCRAP = regex.compile(r"\p{Hiragana}{1,2}|[\p{Katakana}ー\p{Thai}\p{Lao}\p{Khm
 _SURE = 0.8
 # A multiword is taken unless the tagger nearly rules out its part of speech.
 _PLAUSIBLE = 0.15
+# Below this, the ranker chooses the part of speech too.
+_SETTLED = 0.98
 _HEADLINE_WORDS = 5
+_WELL_KNOWN = 3
+_NAME_CASES = (TITLE, UPPER)
+# In a run with no spaces, where a word costs a little under 1.
+_FUNCTION_COST, _UNKNOWN_COST = 0.7, 1.5
+_LONGEST_RUN = 12
+
+# The last token and the readings of each.
+Multiwords = list[tuple[int, tuple[Reading, ...]]]
 
 
 @dataclass(slots=True)
 class Mention:
     start: int
     end: int
-    # Its first and last token, and its sentence, counted within the passage.
+    # Its first and last token in the passage.
     first: int
     last: int
-    sentence: int
     candidates: Candidates
     # False for the words that only serve as context.
     wanted: bool = True
+    # Whether the caller gave its lemma or its candidates, so that it takes no others, and whether the latter.
+    closed: bool = False
+    listed: bool = False
 
 
 class Spotter:
     """One passage, analysed."""
 
-    def __init__(self, lexicon: Lexicon, passage: Passage) -> None:
+    def __init__(self, lexicon: Lexicon, passage: Passage, inventory: str | None = None) -> None:
         self.lexicon = lexicon
         self.passage = passage
+        self.inventory = inventory
         self.words = lexicon.words(passage.spellings)
-        self.sentences = list(accumulate((word.ends_sentence for word in self.words), initial=0))
-        self._tags: list[list[float]] = []
-        if lexicon.tagger:
-            self._tags = lexicon.tagger.tag([word.emission for word in self.words]).tolist()
+        self.sentences = list(accumulate([word.ends_sentence for word in self.words], initial=0))
+        self.capitals = [token for token, word in enumerate(self.words) if word.case in _NAME_CASES]
+        self._posteriors = lexicon.tagger.tag([word.emission for word in self.words]) if lexicon.tagger else None
+        if self._posteriors is not None:
+            # The corpus has few imperatives, and recipes have little else: "Season the stock".
+            for token in self.capitals:
+                if token + 1 < len(self.words) and self.words[token + 1].folded in english.OBJECTS and self._opens(token):
+                    self._posteriors[token, POS.index("v")] += 4 * self._posteriors[token, POS.index("n")]
+        self._tags: list[list[float]] = [] if self._posteriors is None else self._posteriors.tolist()
 
-    def longest_matches(self) -> list[Mention]:
-        """From left to right, the longest fragment at each place. None overlap."""
-        mentions = []
-        first = 0
-        while first < len(self.words):
-            for last, candidates in self._fragments(first, partial=False):
-                if candidates:
-                    mentions.append(self.mention(first, last, candidates))
-                first = last
-                break
-            first += 1
+    def longest_matches(self, taken: Container[int] = ()) -> list[Mention]:
+        """From left to right, the longest fragment at each place. None overlap, and none starts at a taken token."""
+        mentions, starts, ends = [], self.passage.starts, self.passage.ends
+        last = -1
+        for first, word in enumerate(self.words):
+            if first <= last or first in taken:
+                continue
+            if word.is_unspaced:
+                found, last = self._segments(first)
+                mentions += found
+                continue
+            last, candidates = first, None
+            joined = word.starts_multiword or (first + 1 < len(starts) and starts[first + 1] == ends[first])
+            if joined and (longer := self._multiwords(first)) and (best := next(self._phrases(first, longer), None)):
+                last, candidates = best
+            elif word.readings and word.is_lexical:
+                candidates = self._single(first, word)
+            if candidates:
+                mentions.append(Mention(starts[first], ends[last], first, last, candidates))
         return mentions
 
     def all_matches(self, most_words: int) -> list[Mention]:
@@ -72,23 +100,53 @@ class Spotter:
             self.mention(first, last, candidates)
             for first, word in enumerate(self.words)
             if not word.is_unspaced
-            for last, candidates in self._fragments(first, partial=True)
+            for last, candidates in self._fragments(first)
             if candidates and sum(each.is_lexical for each in self.words[first : last + 1]) <= most_words
         ]
         if any(word.is_unspaced for word in self.words):
-            # Without spaces, the words themselves are only known by the longest match.
+            # Without spaces, the words themselves are only known by the names.
             mentions += [each for each in self.longest_matches() if self.words[each.first].is_unspaced]
             mentions.sort(key=lambda each: each.first)
         return mentions
 
+    def every_reading(self) -> Iterator[tuple[int, int, Candidates]]:
+        """The first and last token of each run that is a name, however unlikely, with all its candidates."""
+        for first, word in enumerate(self.words):
+            for last, readings in [*reversed(self._multiwords(first)), (first, word.readings)]:
+                if options := self.lexicon.candidates(readings, self.case(first, last)):
+                    yield first, last, options[""]
+
+    def marked(self, mentions: Sequence[Mention], others: Sequence[Mention] = ()) -> Marked:
+        """For the encoder. Where there are no spaces, the bounds of all these mentions cut the text into words."""
+        words = self.passage.spellings
+        if unspaced := [token for token, word in enumerate(self.words) if word.is_unspaced]:
+            words, start = words.copy(), 0
+            cuts = {bound for each in (*mentions, *others) for bound in (each.first, each.last + 1)}
+            for token in unspaced:
+                if token in cuts or not token or not self.words[token - 1].is_unspaced or token - start >= _LONGEST_RUN:
+                    start = token
+                else:
+                    words[start], words[token] = words[start] + words[token], ""
+        return Marked(words, self.sentences[:-1], [each.first for each in mentions], [each.last for each in mentions])
+
+    def odds(self, tokens: Array) -> Array:
+        """For each token and part of speech: the tagger's probability, or else a factor for the priors."""
+        if self._posteriors is not None:
+            found: Array = self._posteriors[tokens, : len(POS)]
+            return found
+        if self.lexicon.lang in grammar.CAPITALISES_NOUNS:
+            by_case = {TITLE: grammar.NOMINAL, LOWER: grammar.NOT_NOUN}
+            return np.array([by_case.get(self.case(token, token), grammar.EVEN) for token in tokens.tolist()])
+        hints = grammar.HINTS.get(self.lexicon.lang, {})
+        before = (self.words[token - 1 - (self.words[token - 1].folded == "'" and token > 1)] for token in tokens.tolist())
+        return np.array([hints.get(word.folded, grammar.EVEN) for word in before])
+
     def mention(self, first: int, last: int, candidates: Candidates) -> Mention:
         starts, ends = self.passage.starts, self.passage.ends
-        return Mention(starts[first], ends[last], first, last, self.sentences[first], candidates)
+        return Mention(starts[first], ends[last], first, last, candidates)
 
-    def contexts(self, firsts: Array, lasts: Array) -> Array:
-        """The collocations of the fragments between these tokens."""
-        found: Array = contexts_of(np.array([word.hash for word in self.words]), firsts, lasts)
-        return found
+    def hashes(self) -> Array:
+        return np.array([word.hash for word in self.words])
 
     def readings(self, first: int, last: int) -> tuple[Reading, ...]:
         """The names that exactly these tokens may be."""
@@ -101,60 +159,108 @@ class Spotter:
             return ANY_CASE
         if named:
             return TITLE
-        if case == TITLE:
-            before = first - 1
-            while before >= 0 and first - before < 4 and self.passage.spellings[before] in _QUOTES:
-                before -= 1
-            if before < 0 or self.words[before].ends_sentence:
-                return ANY_CASE
+        if case == TITLE and self._opens(first) and self.words[first].folded not in self._only_as_names:
+            return TITLE if self.lexicon.lang == "en" and self._speaks(first) else ANY_CASE
         return case
 
     @cached_property
     def _headlines(self) -> set[int]:
         """The sentences in capitals or in title case, where a capital marks no name."""
-        capitals: Counter[int] = Counter()
-        plain = set()
-        for word, sentence in zip(self.words, self.sentences, strict=False):
-            if word.case in (TITLE, UPPER):
-                capitals[sentence] += 1
-            elif word.is_lexical and not (word.is_function and len(word.folded) <= 3):
-                plain.add(sentence)
-        return {sentence for sentence, count in capitals.items() if count >= _HEADLINE_WORDS} - plain
+        found = set()
+        for sentence, count in Counter([self.sentences[token] for token in self.capitals]).items():
+            if count >= _HEADLINE_WORDS:
+                words = self.words[bisect_left(self.sentences, sentence) : bisect_right(self.sentences, sentence)]
+                plain = [word for word in words if word.is_lexical and word.case not in _NAME_CASES]
+                if all(word.is_function and len(word.folded) <= 3 for word in plain):
+                    found.add(sentence)
+        return found
 
-    def likeliest_pos(self, token: int, options: dict[str, Candidates]) -> Candidates:
-        """The candidates of the tagger's part of speech, or of all where there is no tagger."""
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return {word.folded for word in self.words}
+
+    @cached_property
+    def _only_as_names(self) -> set[str]:
+        """The words that have a capital in the middle of a sentence, and never lack it."""
+        inside = {self.words[t].folded for t in self.capitals if not self._opens(t) and self.sentences[t] not in self._headlines}
+        return inside and inside - {word.folded for word in self.words if word.case == LOWER}
+
+    def _speaks(self, token: int) -> bool:
+        """Whether a word with no article and no ending is quoted, as only a name is: "Apple said"."""
+        word, following = self.words[token], self.words[token + 1 : token + 2]
+        plain = len(word.readings) == 1 and not word.is_function and word.folded not in english.SPEAKERS
+        return plain and any(each.folded in english.REPORTING for each in following)
+
+    def _opens(self, token: int) -> bool:
+        before = token - 1
+        while before >= 0 and token - before < 4 and self.passage.spellings[before] in _QUOTES:
+            before -= 1
+        return before < 0 or self.words[before].ends_sentence
+
+    def likeliest_pos(self, token: int, options: dict[str, Candidates], *, alone: bool = False) -> Candidates:
+        """The candidates of the tagger's part of speech. Where it is unsure, those of all, unless one must stand alone."""
         if len(options) == 2 or not self._tags:
             return options[""]
-        tags = self._tags[token]
-        return options[max(filter(None, options), key=lambda pos: (tags[POS.index(pos)], options[pos].weight))]
+        tags, best, most, total = self._tags[token], "", -1.0, 0.0
+        for place, pos in enumerate(POS):
+            if pos in options:
+                total += tags[place]
+                if tags[place] > most:
+                    best, most = pos, tags[place]
+        return options[best if alone or most >= _SETTLED * total else ""]
 
-    def _fragments(self, first: int, *, partial: bool) -> Iterator[tuple[int, Candidates | None]]:
+    def _fragments(self, first: int) -> Iterator[tuple[int, Candidates | None]]:
         """The last token and the candidates of each fragment, longest first. Function words have None."""
-        word = self.words[first]
-        partial = partial and word.case == TITLE and self.case(first, first) == TITLE
-        for last, readings in reversed(self._multiwords(first)):
+        yield from self._phrases(first, self._multiwords(first))
+        if (word := self.words[first]).readings and word.is_lexical and (candidates := self._single(first, word)):
+            yield first, candidates
+
+    def _phrases(self, first: int, found: Multiwords) -> Iterator[tuple[int, Candidates | None]]:
+        for last, readings in reversed(found):
             flags = self.lexicon.index.name_flags[readings[0][0]]
             if flags & FUNCTION_WORD:
                 yield last, None
-            elif not flags & LITERAL and (candidates := self._multiword(first, last, readings, partial)):
+            elif not flags & LITERAL and (candidates := self._multiword(first, last, readings)):
                 yield last, candidates
-        if word.readings and self._is_content(first, word):
-            case = self.case(first, first)
-            options = self.lexicon.candidates(word.readings, case, partial)
-            # "Who" is not the WHO, and the Cook of "Tim Cook" cooks nothing.
-            if options and not (
-                (word.is_function and case != UPPER and options[""].capitalised)
-                or (case == TITLE and options[""].common and self._follows_unknown_name(first))
-            ):
-                yield first, self.likeliest_pos(first, options)
 
-    def _follows_unknown_name(self, token: int) -> bool:
-        before = self.words[token - 1]
-        return token > 0 and before.case == TITLE and before.is_lexical and not (before.readings or before.is_function)
+    def _single(self, token: int, word: Word) -> Candidates | None:
+        if not self._is_content(token, word):
+            return None
+        case = LOWER if word.case == LOWER else self.case(token, token)
+        options = self.lexicon.candidates(word.readings, case, self.inventory)
+        if not options:
+            return None
+        # "Who" is not the WHO, and "ur" is no city.
+        obscure = case == LOWER and len(word.folded) <= 3 and options[""].weight < _WELL_KNOWN
+        if options[""].capitalised and case != UPPER and (word.is_function or obscure):
+            return None
+        return options["n"] if word.is_function and "n" in options else self.likeliest_pos(token, options)
 
-    def _multiwords(self, first: int) -> list[tuple[int, tuple[Reading, ...]]]:
+    def _segments(self, first: int) -> tuple[list[Mention], int]:
+        """The mentions of a run with no spaces, cut into as few and as common words as can be, and its last token."""
+        stop = first
+        while stop < len(self.words) and self.words[stop].is_unspaced:
+            stop += 1
+        # From each token on: the least cost, and the first word's end and candidates.
+        best: dict[int, tuple[float, int, Candidates | None]] = {stop: (0.0, stop, None)}
+        for token in reversed(range(first, stop)):
+            grammar_word = self.words[token].is_function
+            ways = [(best[token + 1][0] + (_FUNCTION_COST if grammar_word else _UNKNOWN_COST), token, None)]
+            for last, found in self._fragments(token):
+                if last < stop:
+                    cost = 1 - log1p(found.weight) / 20 if found else _FUNCTION_COST
+                    ways.append((best[last + 1][0] + cost, last, found))  # type: ignore[arg-type]
+            best[token] = min(ways, key=lambda way: (way[0], -way[1]))
+        mentions = []
+        while first < stop:
+            _, last, found = best[first]
+            mentions += [self.mention(first, last, found)] if found else []
+            first = last + 1
+        return mentions, stop - 1
+
+    def _multiwords(self, first: int) -> Multiwords:
         words, starts, ends = self.words, self.passage.starts, self.passage.ends
-        found: list[tuple[int, tuple[Reading, ...]]] = []
+        found: Multiwords = []
         last = first + 1
         if last == len(words) or not (words[first].starts_multiword or starts[last] == ends[first]):
             return found
@@ -162,24 +268,24 @@ class Spotter:
         prefixes: tuple[str, ...] | list[str] = words[first].stems
         while prefixes and last < len(words) and words[last].folded:
             joint = "" if starts[last] == ends[last - 1] else " "
-            longer, readings = [], []
+            longer: list[str] = []
+            readings: tuple[Reading, ...] = ()
             for prefix in prefixes:
                 for stem in words[last].stems:
-                    name, continues = extend(run := prefix + joint + stem)
-                    if name is not None:
-                        readings.append((name, POS))
+                    names, continues = extend(run := prefix + joint + stem)
+                    readings += names
                     if continues:
                         longer.append(run)
             if readings:
-                found.append((last, tuple(readings)))
+                found.append((last, readings))
             prefixes = longer
             last += 1
         return found
 
-    def _multiword(self, first: int, last: int, readings: tuple[Reading, ...], partial: bool) -> Candidates | None:
+    def _multiword(self, first: int, last: int, readings: tuple[Reading, ...]) -> Candidates | None:
         words = self.words[first : last + 1]
         case = self.case(first, last)
-        options = self.lexicon.candidates(readings, case, partial)
+        options = self.lexicon.candidates(readings, case, self.inventory)
         if not options:
             return None
         if words[0].is_unspaced:
@@ -197,6 +303,8 @@ class Spotter:
             content = [word for word in words if word.is_lexical and not word.is_function]
             if not content or (options[""].capitalised and len(content) < len(words)):
                 return None
+        if first and words[0].folded in english.GREETING_OPENERS and words[-1].folded in english.TIMES_OF_DAY and self.words[first - 1].folded in english.DETERMINERS:
+            return None
         if words[-1].ends_sentence and len(words) == 2 and words[0].case == LOWER:
             return None
         if not self._tags:
@@ -214,8 +322,6 @@ class Spotter:
         return options[pos] if fit[pos] >= _PLAUSIBLE else None
 
     def _is_content(self, token: int, word: Word) -> bool:
-        if not word.is_lexical:
-            return False
         if word.is_unspaced:
             return not (word.is_function or _SCRAP.fullmatch(word.folded))
         if token + 1 < len(self.words) and self.words[token + 1].folded == english.NEGATION:

@@ -9,17 +9,19 @@ from importlib.metadata import version
 from pathlib import Path
 
 from shinar.disambiguation.disambiguator import Disambiguator
+from shinar.disambiguation.encoder import role_for
 from shinar.kg import core_data, wikimedia_data
 from shinar.kg.database import Database, open_database, scalar
 from shinar.kg.disk import naming_full_disk, require_space
 from shinar.kg.emit import load_store
+from shinar.kg.encoders import Models, fetch_models
 from shinar.kg.estimate import announce, disk_needed
 from shinar.kg.executor import local_executor
 from shinar.kg.export import write_export
 from shinar.kg.merge import merge
 from shinar.kg.progress import Progress
 from shinar.kg.read import read_sources
-from shinar.kg.readback import keep_for_export, read_back
+from shinar.kg.readback import claimed_properties, read_back
 from shinar.release.corrections import Corrections, load_corrections
 from shinar.release.errors import InputError
 from shinar.release.files import FORMAT, write_json
@@ -43,10 +45,11 @@ def build(home: Home, recipe: Recipe, cache: Path, progress: Progress) -> Manife
         home.prune()
         announce(recipe, corpora, home.folder, cache, progress)
         with _cache_lock(cache), local_executor() as executor:
+            models = fetch_models(recipe, cache, progress)
             sources = [*_locate(corpora, recipe, cache, progress), *_dumps(recipe, cache, progress), *recipe.sources]
             inputs, tables = read_sources(sources, cache, executor, progress)
         with home.draft() as (name, folder):
-            manifest = _write_release(name, folder, recipe, corrections, inputs, tables, progress)
+            manifest = _write_release(name, folder, recipe, corrections, inputs, tables, models, progress)
         save_recipe(home.recipe, recipe)
     return manifest
 
@@ -91,6 +94,7 @@ def _write_release(
     corrections: Corrections,
     inputs: list[Input],
     tables: list[Path],
+    models: Models,
     progress: Progress,
 ) -> Manifest:
     scratch, store, export = folder / "scratch", folder / "store", folder / "export"
@@ -104,15 +108,20 @@ def _write_release(
         require_space(folder.parent.parent, disk_needed(counts["senses"], counts["synsets"], edges), "The build")
         # In the export, so that they go wherever it is copied.
         credits = _write_licences(db, export / "licences")
-        keep_for_export(db, scratch)
+        # Too bulky to publish, so they reach the export without passing through the store.
+        db.sql("FROM anchors").write_parquet(anchors := str(scratch / "anchors.parquet"))
+        properties = claimed_properties(db)
         load_store(db, store, recipe.base_iri, progress)
     with open_database(scratch, tables) as db, local_executor() as executor:
-        counts["triples"] = read_back(db, store, recipe.base_iri, scratch, executor, progress)
-        write_export(db, export, name, recipe.base_iri, executor, progress)
+        db.read_parquet(anchors).create_view("anchors")
+        counts["triples"] = read_back(db, store, recipe.base_iri, properties, scratch, executor, progress)
+        write_export(db, export, name, recipe.base_iri, models, executor, progress)
     shutil.rmtree(scratch)
     # Nothing goes into service untried. This also compiles the rankers, so that a server starts at once.
     with progress.stage("Checking the release"):
-        Disambiguator(export, NameIndex(export), Limits()).warm_up()
+        disambiguator = Disambiguator(export, index := NameIndex(export), Limits())
+        for lang in {role_for(lang): lang for lang in index.header.languages}.values():
+            disambiguator.warm_up(lang)
     manifest = Manifest(
         format=FORMAT,
         release=name,
@@ -152,5 +161,5 @@ def clean(home: Home, cache: Path) -> None:
         with home.lock():
             home.prune(keep=1)
     with _cache_lock(cache):
-        for part in ("downloads", "tables"):
+        for part in ("downloads", "tables", "encoders"):
             shutil.rmtree(cache / part, ignore_errors=True)

@@ -69,13 +69,13 @@ def corpus_evidence(db: Database) -> Evidence:
 
 
 @lru_cache(1)
-def _lexicon(export: Path) -> Lexicon:
+def english_lexicon(export: Path) -> Lexicon:
     return Disambiguator(export, NameIndex(export), Limits()).lexicon(LANGUAGE)
 
 
 def gloss_evidence(export: Path, glosses: list[tuple[int, bool, str]]) -> tuple[Evidence, Links]:
     """From each gloss's synset, whether it is an example, and its text. An example is a tagged use of its synset."""
-    lexicon = _lexicon(export)
+    lexicon = english_lexicon(export)
     sentences = [f"{text} . " for _, _, text in glosses]
     ends = list(accumulate(map(len, sentences)))
     contexts, synsets, sources, words = [np.empty((0, len(SLOTS)), np.int64)], [], [], []
@@ -86,9 +86,9 @@ def gloss_evidence(export: Path, glosses: list[tuple[int, bool, str]]) -> tuple[
             if example and synset in mention.candidates.synsets:
                 uses.append((mention.first, mention.last))
                 synsets.append(synset)
-            else:
+            elif not (mention.candidates.linked and mention.candidates.rows()[0].alias):
                 sources.append(synset)
                 words.append(mention.candidates)
-        contexts.append(spotter.contexts(*np.array(uses, np.int32).reshape(-1, 2).T.copy()))
+        contexts.append(contexts_of(spotter.hashes(), *np.array(uses, np.int32).reshape(-1, 2).T.copy()))
     evidence = Evidence(np.empty((0, 2), np.int32), np.concatenate(contexts), np.array(synsets, np.int32))
     return evidence, links_of(sources, words)

@@ -5,31 +5,37 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from opencc import OpenCC
 
-from shinar.disambiguation import japanese
+from shinar.disambiguation import japanese, semitic
 from shinar.disambiguation.collocations import LANGUAGE, save_counts
 from shinar.disambiguation.signatures import join_blocks, save_csr, signature_block, triangle_weighted
 from shinar.kg.database import Database, define_function, run_script, scalar
+from shinar.kg.encoders import Models
 from shinar.kg.evidence import corpus_evidence, gloss_evidence, pairs, write_tagger
 from shinar.kg.executor import run_all
 from shinar.kg.export_names import write_name_index
 from shinar.kg.gloss_links import chosen_edges, sure_edges
 from shinar.kg.progress import Progress
+from shinar.kg.vectors import write_vectors
 from shinar.ontology.ids import cited_id, wikipedia_page
 from shinar.ontology.iris import unslug
 from shinar.ontology.languages import wikimedia_tag
 from shinar.release import names
 from shinar.release.arrays import Array
+from shinar.release.files import FORMAT, write_json
+from shinar.release.home import EXPORT_HEADER
 
-_FLAGS = ("CAPITALISED", "ACRONYM", "FORM", "PARTIAL", "EXTRA", "STUB", "OWN", "ALIAS")
+_FLAGS = ("CAPITALISED", "ACRONYM", "FORM", "PARTIAL", "EXTRA", "STUB", "OWN", "ALIAS", "SURNAME", "ANCHOR")
 _SIGNATURES_PER_JOB = 5000
 _GLOSSES_PER_JOB = 10_000
 
 
 def write_export(
-    db: Database, export: Path, release: str, base_iri: str, executor: Executor, progress: Progress
+    db: Database, export: Path, release: str, base_iri: str, models: Models, executor: Executor, progress: Progress
 ) -> None:
-    """Needs the views of `read_back`."""
+    """Needs the views of `read_back`, and `anchors`."""
+    header = names.Header(FORMAT, release, base_iri, {})
     with progress.stage("Indexing names"):
         flags = " ".join(f"WHEN '{flag}' THEN {getattr(names, flag)}" for flag in _FLAGS)
         db.execute(f"CREATE MACRO flag(name) AS CASE name {flags} END")
@@ -39,8 +45,10 @@ def write_export(
         define_function(db, "page_title", lambda url: wikipedia_page(str(cited_id(url)))[1])
         define_function(db, "page_language", lambda url: wikimedia_tag(wikipedia_page(str(cited_id(url)))[0]))
         define_function(db, "japanese_forms", lambda word: " ".join(japanese.inflections(word[1:], word[0])))
+        define_function(db, "hebrew_unpointed", semitic.unpointed)
+        define_function(db, "traditional", OpenCC("s2tw").convert)
         run_script(db, "export.sql")
-        write_name_index(db, export, release, base_iri, write_tagger(db, export))
+        write_name_index(db, export, header, write_tagger(db, export))
 
     glosses = db.sql(
         f"SELECT synset, example, text FROM export_texts WHERE lang = '{LANGUAGE}' ORDER BY ALL"
@@ -59,6 +67,9 @@ def write_export(
         executor, progress, "Disambiguating glosses", [partial(chosen_edges, export, some) for some in links]
     )
     _write_signatures(export, size, np.concatenate([edges, *chosen]), executor, progress, "Computing signatures")
+    if models:
+        header.encoders = write_vectors(db, export, models, executor, progress)
+        write_json(export / EXPORT_HEADER, header)
 
 
 def _write_signatures(

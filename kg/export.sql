@@ -49,7 +49,7 @@ CREATE TABLE export_senses AS
 WITH
 use AS (SELECT synset, sum(count) AS tagged, count(DISTINCT lang) AS named FROM stored_senses GROUP BY synset),
 cited AS (SELECT target AS synset, count(*) AS links FROM export_edges GROUP BY target)
-SELECT synset, language, lang, slug, pos, entity, lemma, folded, rank, if(core, number, NULL) AS number, coalesce(links, 0) AS links,
+SELECT synset, language, lang, slug, pos, entity, lemma, folded, rank, if(core, number, NULL) AS number, coalesce(links, 0) AS links, tagged,
     count + CASE
         WHEN own THEN 100
         WHEN core THEN coalesce(1 / number, pow(1 + tagged, 0.6) * support ** 2 * sqrt(named / rank) / 4)
@@ -64,8 +64,14 @@ DROP TABLE spellings;
 
 CREATE TABLE export_anchors AS
 SELECT lang, fold(word) AS name, export_synsets.synset, sum(count) AS count, bool_and(stub) AS stub,
-    sum(count) FILTER (regexp_matches(word, '^\p{Lu}')) AS capitals
+    coalesce(sum(count) FILTER (regexp_matches(word, '^\p{Lu}')), 0) AS capitals
 FROM anchors JOIN export_synsets ON id = anchors.synset GROUP BY ALL;
+
+-- How well known each synset is.
+CREATE TABLE export_uses AS
+SELECT synset, 1 + coalesce(tagged, 0) + greatest(coalesce(links, 0), coalesce(anchors, 0)) AS uses FROM export_synsets
+LEFT JOIN (SELECT synset, max(tagged) AS tagged, max(links) AS links FROM export_senses GROUP BY synset) USING (synset)
+LEFT JOIN (SELECT synset, sum(count) AS anchors FROM export_anchors GROUP BY synset) USING (synset);
 
 -- Two spellings may fold to one name: "Earth" and "earth" are one sense, and are in either case.
 CREATE TABLE export_names AS
@@ -76,6 +82,10 @@ forms AS (
     UNION ALL
     SELECT lang, slug, pos, unnest(string_split(japanese_forms(pos || folded), ' '))
     FROM (SELECT DISTINCT lang, slug, pos, folded FROM export_senses WHERE lang = 'ja' AND pos IN ('v', 'a'))
+    UNION ALL
+    SELECT lang, slug, pos, fold(hebrew_unpointed(lemma)) FROM (SELECT DISTINCT lang, slug, pos, lemma FROM export_senses WHERE lang = 'he')
+    UNION ALL
+    SELECT lang, slug, pos, traditional(folded) FROM (SELECT DISTINCT lang, slug, pos, folded FROM export_senses WHERE lang = 'zh')
 ),
 words AS (
     SELECT *, string_split(lemma, ' ') AS words FROM export_senses WHERE entity AND contains(lemma, ' ') AND len(words) <= 6
@@ -86,10 +96,15 @@ runs AS (
     WHERE last - first + 1 < len(words) AND regexp_matches(words[first], '^\p{Lu}\p{Ll}')
         AND regexp_matches(words[last], '^\p{Lu}\p{Ll}+$')
 ),
--- The last word of a name that is all capitalised words, unless it is a common noun: not "Street" or "University".
+-- The last word of a name that is all capitalised words, but for the particles of personal names.
+last_words AS (
+    SELECT lang, fold(words[-1]) AS name, synset, links, flags, rank FROM words
+    WHERE regexp_full_match(lemma, '(\p{Lu}[\pL.''-]* ){1,3}((v[ao]n|d[aeiu]|de[lr]|la) )*\p{Lu}[\pL''-]*\p{Ll}')
+),
+-- Unless it is a common noun: not "Street" or "University".
 surnames AS (
-    SELECT lang, fold(words[-1]) AS name, synset, (1 + links) / 20 AS prior, flags FROM words
-    WHERE rank = 1 AND regexp_full_match(lemma, '(\p{Lu}[\pL.''-]* ){1,3}\p{Lu}\p{Ll}[\pL''-]+') AND flags & flag('EXTRA') > 0
+    SELECT lang, name, synset, (1 + links) / 20 AS prior, flags FROM last_words
+    WHERE rank = 1 AND flags & flag('EXTRA') > 0
         AND (lang, name) NOT IN (SELECT (lang, folded) FROM export_senses WHERE flags = 0 AND prior >= 5)
 ),
 every AS (
@@ -102,22 +117,25 @@ every AS (
     SELECT lang, name, synset, prior, NULL, flags | flag('ALIAS') FROM surnames
     -- A link's text is a name if it is written like one, and more than once.
     UNION ALL
-    SELECT lang, name, synset, 0, NULL, flag('CAPITALISED') | flag('EXTRA') | flag('ALIAS') | if(stub, flag('STUB'), 0)
-    FROM export_anchors WHERE capitals > 1
+    SELECT lang, name, synset, 0, NULL,
+        if(capitals > 1, flag('CAPITALISED'), flag('ANCHOR')) | flag('EXTRA') | flag('ALIAS') | if(stub, flag('STUB'), 0)
+    FROM export_anchors
 ),
 best AS (
-    SELECT lang, name, synset, min(number) AS number, first((prior, flags) ORDER BY flags & flag('PARTIAL'), flags, prior DESC) AS row
+    SELECT lang, name, synset, min(number) AS number,
+        first((prior, flags) ORDER BY flags & flag('ANCHOR'), flags & flag('PARTIAL'), flags, prior DESC) AS row
     FROM every WHERE name != '' GROUP BY lang, name, synset
 )
 -- Editors link the rare senses of a common word, not the usual ones, so its anchors leave WordNet's counts alone.
-SELECT lang, name, synset, number, row[2] AS flags,
+SELECT lang, name, synset, number, coalesce(capitals, 0) AS capitals, coalesce(count - capitals, 0) AS lower,
+    row[2] | if((lang, name, synset) IN (SELECT (lang, name, synset) FROM last_words), flag('SURNAME'), 0) AS flags,
     row[1] + if(row[2] & (flag('CAPITALISED') | flag('EXTRA')) > 0, coalesce(count, 0), 0) AS prior
 FROM best LEFT JOIN export_anchors USING (lang, name, synset);
 
 -- "John" is part of thousands of names.
 DELETE FROM export_names WHERE rowid IN (
     SELECT rowid FROM export_names WHERE flags & flag('ALIAS') > 0
-    QUALIFY row_number() OVER (PARTITION BY lang, name ORDER BY prior DESC, synset) > 25
+    QUALIFY row_number() OVER (PARTITION BY lang, name ORDER BY capitals + lower DESC, prior DESC, synset) > 25
 );
 
 CREATE TABLE export_pages AS
@@ -131,5 +149,5 @@ SELECT synset, string_split(split_part(node, '#', -1), '-') AS label, label[1] =
 FROM stored_texts JOIN export_synsets ON id = synset_of(node);
 
 CREATE TABLE export_tokens AS
-SELECT document, sentence, position, lang, lower(word) AS word, tag, lemma, synset
+SELECT document, sentence, position, lang, word AS spelling, lower(word) AS word, tag, lemma, synset
 FROM read_tokens LEFT JOIN export_identifiers ON identifier = lower(key);

@@ -10,7 +10,7 @@ from shinar.disambiguation.lemmas import has_lemmatiser
 from shinar.kg.database import Database, define_function
 from shinar.kg.function_words import function_words
 from shinar.release.arrays import row_pointers, save_arrays
-from shinar.release.files import FORMAT, write_json
+from shinar.release.files import write_json
 from shinar.release.home import EXPORT_HEADER
 from shinar.release.names import FUNCTION_WORD, LEMMA_SEPARATOR, LITERAL, POS, Header, Language, name_key
 
@@ -37,23 +37,38 @@ _LITERAL_MULTIWORDS = f"""
     SELECT {_NAME_KEY} FROM uses SEMI JOIN export_names USING (lang, name) GROUP BY lang, name HAVING sum(vote) <= -1
 """
 
+# With few tagged words, nothing can be said of coverage.
+_LANGUAGES = """
+    SELECT lang, senses, synsets, round(coalesce(uses, 0)), coalesce(links, 0),
+        round(if(max(covered) OVER () < 1000, 1, coalesce(covered, 0) / max(covered) OVER ()), 3)::DOUBLE
+    FROM export_languages
+    LEFT JOIN (
+        SELECT lang, sum(tagged) AS covered FROM (SELECT DISTINCT lang, synset, tagged FROM export_senses) GROUP BY 1
+    ) USING (lang)
+    LEFT JOIN (SELECT lang, sum(prior) AS uses FROM export_senses WHERE flags & flag('EXTRA') = 0 GROUP BY 1) USING (lang)
+    LEFT JOIN (SELECT lang, sum(count) AS links FROM export_anchors GROUP BY 1) USING (lang) ORDER BY language
+"""
 
-def write_name_index(db: Database, export: Path, release: str, base_iri: str, tagged: set[str]) -> None:
-    languages, grammar = {}, []
-    for lang, senses, synsets in db.sql(
-        "SELECT lang, senses, synsets FROM export_languages ORDER BY language"
-    ).fetchall():
+
+def write_name_index(db: Database, export: Path, header: Header, tagged: set[str]) -> None:
+    """Fills in the header's languages, and writes it too."""
+    languages, grammar = header.languages, []
+    for lang, senses, synsets, *counts in db.sql(_LANGUAGES).fetchall():
         words = function_words(db, lang, tagged=lang in tagged)
         grammar += [name_key(lang, word) for word in words]
-        languages[lang] = Language(senses, synsets, has_lemmatiser(lang), bool(words), lang in tagged)
+        languages[lang] = Language(senses, synsets, has_lemmatiser(lang), bool(words), lang in tagged, *counts)
     _write_synsets(db, export, len(languages))
     _write_names(db, export, grammar)
-    write_json(export / EXPORT_HEADER, Header(FORMAT, release, base_iri, languages))
+    write_json(export / EXPORT_HEADER, header)
 
 
 def _write_synsets(db: Database, export: Path, languages: int) -> None:
-    query = f"SELECT instr('{POS}', right(id, 1)) - 1 AS pos, entity FROM export_synsets ORDER BY synset"
+    query = f"""
+        SELECT instr('{POS}', right(id, 1)) - 1 AS pos, entity, synset IN (SELECT synset FROM export_pages) AS page
+        FROM export_synsets ORDER BY synset"""
     save_arrays(export, "synsets", **{k: np.asarray(v, np.uint8) for k, v in db.sql(query).fetchnumpy().items()})
+    uses = db.sql("SELECT uses FROM export_uses ORDER BY synset").fetchnumpy()["uses"]
+    save_arrays(export, "synsets", uses=np.asarray(uses, np.float32))
     key = f"synset::BIGINT * {languages} + language"
     _write_strings(db, export, "ids", "SELECT synset, id FROM export_synsets")
     lemmas = f"string_agg(lemma, '{LEMMA_SEPARATOR}' ORDER BY rank)"
@@ -96,9 +111,9 @@ def _write_names(db: Database, export: Path, grammar: list[str]) -> None:
 
     define_function(db, "name_number", trie.key_id, "BIGINT")
     rows = db.sql(f"""
-        SELECT name_number({_NAME_KEY}) AS row, synset, prior, flags FROM export_names
+        SELECT name_number({_NAME_KEY}) AS row, synset, prior, flags, capitals, lower FROM export_names
         ORDER BY row, number NULLS LAST, prior DESC, synset
     """).fetchnumpy()
     save_arrays(export, "names", flags=flags, indptr=row_pointers(np.asarray(rows["row"]), len(trie)))
-    columns = {"synset": np.int32, "prior": np.float32, "flags": np.uint8}
+    columns = {"synset": np.int32, "prior": np.float32, "flags": np.uint16, "capitals": np.int32, "lower": np.int32}
     save_arrays(export, "senses", **{name: np.asarray(rows[name], kind) for name, kind in columns.items()})

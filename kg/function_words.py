@@ -3,7 +3,7 @@
 import stopwordsiso
 from bm25s import stopwords
 
-from shinar.disambiguation import english
+from shinar.disambiguation import english, grammar
 from shinar.disambiguation.lemmas import has_lemmatiser, lemmatise
 from shinar.disambiguation.tokens import UNSPACED
 from shinar.kg.database import Database
@@ -31,10 +31,10 @@ _COMMON = 8
 
 def function_words(db: Database, lang: str, *, tagged: bool) -> set[str]:
     """Folded. With a tagger the strict list is enough, since the tagger knows the other closed classes."""
-    strict = {fold(word) for word in STRICT.get(lang, ())}
+    strict = {fold(word) for word in (*STRICT.get(lang, ()), *grammar.FUNCTION_WORDS.get(lang, "").split())}
     if lang == "en":
         # The list also has the halves of its contractions, which are words here: "won", "don", "haven".
-        strict = {word for word in strict if "'" not in word and f"{word}'t" not in strict} | english.CLITICS
+        strict = {word for word in strict if "'" not in word and f"{word}'t" not in strict} | english.CLITICS | english.CHAT
     if tagged:
         return strict
     # Stopwords ISO covers 58 languages, but was made for search: it lists "world" and "house" too.

@@ -34,7 +34,7 @@ def find_members(db: Database, corrections: Corrections) -> None:
         SELECT joins.*, x.node AS a_node, y.node AS b_node, row_number() OVER (
             -- Of several pages that match one synset, an article has it before a mere link target, or the most linked.
             ORDER BY list_position({_METHODS}, method),
-                confidence + 0.3 * (NOT coalesce(stub, true))::INT + 0.06 * ln(1 + coalesce(citations, 0)) DESC, a, b
+                confidence + 1.0 * (NOT coalesce(stub, true))::INT + 0.2 * ln(1 + coalesce(citations, 0)) DESC, a, b
         ) AS turn
         FROM joins JOIN linked AS x ON x.id = a JOIN linked AS y ON y.id = b LEFT JOIN concepts ON concepts.id = a
         LEFT JOIN (SELECT cited, count(*) AS citations FROM links GROUP BY cited) ON cited = a

@@ -1,9 +1,11 @@
 -- From the clusters to the synset of every id, and to the merges that made each synset.
 
 -- A page that the dump lacks, and that matches a synset which has a page, is most likely a redirect to it.
+-- But one that many links cite by another title may as well be an article: "Faith" beside "Religion".
 CREATE TABLE likely_redirects AS
 SELECT a AS page, b AS target FROM decided JOIN stubs ON id = a
 WHERE method = 'alignment' AND outcome = refused() AND a NOT IN (SELECT unnest([a, b]) FROM corrections)
+    AND (SELECT count(*) FROM links WHERE cited = a) <= 2
     AND a_node IN (SELECT min(node) FROM roots GROUP BY root HAVING count(*) = 1);
 DELETE FROM concepts WHERE id IN (SELECT page FROM likely_redirects);
 

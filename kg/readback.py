@@ -35,18 +35,13 @@ _QUERIES = {
 }
 
 
-def keep_for_export(db: Database, scratch: Path) -> None:
-    """Set aside, from the merged tables, what the store will not hold or could only list by a full scan."""
-    db.sql("FROM anchors").write_parquet(str(scratch / "anchors.parquet"))
-    (scratch / "properties").write_text(
-        " ".join(columns(db, "SELECT DISTINCT 'wdt:' || property AS p FROM claims")["p"])
-    )
+def claimed_properties(db: Database) -> str:
+    """From the merged tables: the store could only list them by a full scan."""
+    return " ".join(columns(db, "SELECT DISTINCT 'wdt:' || property AS p FROM claims")["p"])
 
 
-def read_back(db: Database, store: Path, base_iri: str, scratch: Path, executor: Executor, progress: Progress) -> int:
-    """Create the view `anchors` and a view `stored_NAME` for each query, and return the number of triples."""
-    db.read_parquet(str(scratch / "anchors.parquet")).create_view("anchors")
-    properties = (scratch / "properties").read_text()
+def read_back(db: Database, store: Path, base_iri: str, properties: str, scratch: Path, executor: Executor, progress: Progress) -> int:
+    """Create a view `stored_NAME` for each query, and return the number of triples."""
     queries = _QUERIES | {
         "claims": f"SELECT ?subject ?object {{ VALUES ?p {{ {properties} }} LATERAL {{ ?subject ?p ?object }} }}"
     }

@@ -13,7 +13,7 @@ import msgspec
 from shinar.release.errors import InputError, ReleaseError
 
 # Of the whole release: manifest, store and export.
-FORMAT = 1
+FORMAT = 2
 
 T = TypeVar("T")
 
@@ -47,10 +47,9 @@ def read_versioned(path: Path, shape: type[T]) -> T:
     try:
         content = path.read_bytes()
         found = msgspec.json.decode(content, type=_Versioned).format
-        if found > FORMAT:
-            raise ReleaseError(
-                f"{path.parent} has format {found}, and this Shinar reads format {FORMAT}. Upgrade Shinar."
-            )
+        if found != FORMAT:
+            advice = "Upgrade Shinar." if found > FORMAT else "Run `shinar build` to write a new release."
+            raise ReleaseError(f"{path.parent} has format {found}, and this Shinar reads format {FORMAT}. {advice}")
         return msgspec.json.decode(content, type=shape)
     except (OSError, msgspec.DecodeError) as error:
         raise damaged(path, error) from error

@@ -31,11 +31,18 @@ STUB = 32
 OWN = 64
 # The name is only how text refers to the synset: a link's text, a surname, a part.
 ALIAS = 128
+# The name is the last word of the entity's longer name, which makes it the name of many others too.
+SURNAME = 256
+# The name is known only as the text of a few links, or of links in lower case.
+ANCHOR = 512
 
 # Flags of a name.
 FUNCTION_WORD = 1
 # A multiword whose words, side by side, are usually meant one by one: "go to", "have a".
 LITERAL = 2
+
+# A synset, its prior and flags, and how many links to it have the name as their text: with a capital, and without.
+Sense = tuple[int, float, int, int, int]
 
 LEMMA_SEPARATOR = "\t"
 
@@ -74,6 +81,11 @@ class Language(msgspec.Struct):
     lemmas: bool
     function_words: bool
     tagger: bool
+    # The sum of its wordnet senses' priors, and the number of links whose text is known.
+    uses: float
+    links: int
+    # The share of English's tagged words whose synset has a name in this language.
+    coverage: float
 
     @property
     def level(self) -> str:
@@ -86,6 +98,8 @@ class Header(msgspec.Struct):
     release: str
     base_iri: str
     languages: dict[str, Language]
+    # The model that each encoder came from, by its role.
+    encoders: dict[str, str] = {}
 
 
 class NameIndex:
@@ -99,6 +113,8 @@ class NameIndex:
         self.ids = Strings(export, "ids")
         self.pos = load_array(export, "synsets.pos")
         self.is_entity = load_array(export, "synsets.entity")
+        self.has_page = load_array(export, "synsets.page")
+        self.uses = load_array(export, "synsets.uses")
         self._identifiers = load_trie(export, "identifiers")
         self._identified = load_array(export, "identifiers.synset").data
         self._lemmas = Strings(export, "lemmas")
@@ -111,6 +127,8 @@ class NameIndex:
         self._synsets = load_array(export, "senses.synset").data
         self._priors = load_array(export, "senses.prior").data
         self._flags = load_array(export, "senses.flags").data
+        self._capitals = load_array(export, "senses.capitals").data
+        self._lower = load_array(export, "senses.lower").data
 
     def language(self, code: str) -> str:
         """The knowledge base's tag for a code such as EN, eng or en-US."""
@@ -121,10 +139,11 @@ class NameIndex:
             raise InputError(f"This knowledge base has no language {code[:64]!r}. It has: {known}.{advice}")
         return tag
 
-    def senses(self, name: int) -> list[tuple[int, float, int]]:
-        """The synset, prior and flags of each sense of a name, likeliest first."""
+    def senses(self, name: int) -> list[Sense]:
+        """Likeliest first."""
         rows = slice(self._name_rows[name], self._name_rows[name + 1])
-        return list(zip(self._synsets[rows], self._priors[rows], self._flags[rows], strict=True))
+        columns = self._synsets[rows], self._priors[rows], self._flags[rows], self._capitals[rows], self._lower[rows]
+        return list(zip(*columns, strict=True))
 
     def find(self, identifier: str) -> int | None:
         """The synset of an id, IRI, sense key, ILI, NLTK name, Wikidata item, or Wikipedia or DBpedia address."""

@@ -15,6 +15,9 @@ from shinar.release.files import editable_toml, replace_text
 FORMAT = 1
 KINDS = ("wordnet", "omw", "semcor", "lmf", "wikipedia", "wikidata", "wiktionary", "omegawiki", "glossary", "rdf")
 PRESETS = ("core", "simple", "full", "none")
+ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+NO_ENCODER = "none"
 
 # A knowledge base has one of each, so the user's own replaces the one before.
 SINGLE_KINDS = ("wordnet", "semcor")
@@ -36,6 +39,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     keep_link_targets: bool = False
     base_iri: str = DEFAULT_BASE_IRI
     nltk_data: str = ""
+    # A model on the Hugging Face Hub, an absolute path, or NO_ENCODER.
+    encoder: str = ENCODER
+    multilingual_encoder: str = MULTILINGUAL_ENCODER
     sources: tuple[Source, ...] = ()
 
 
@@ -52,6 +58,8 @@ def load_recipe(path: Path) -> Recipe:
             languages=recipe.languages if isinstance(recipe.languages, str) else _languages(recipe.languages),
             base_iri=_base_iri(recipe.base_iri),
             nltk_data=recipe.nltk_data and _absolute(recipe.nltk_data, path.parent),
+            encoder=_encoder(recipe.encoder, ENCODER, path.parent),
+            multilingual_encoder=_encoder(recipe.multilingual_encoder, MULTILINGUAL_ENCODER, path.parent),
             sources=tuple(_source(source.kind, source.path, path.parent) for source in recipe.sources),
         )
 
@@ -73,6 +81,8 @@ def revise(
     keep_link_targets: bool | None = None,
     base_iri: str | None = None,
     nltk_data: str | None = None,
+    encoder: str | None = None,
+    multilingual_encoder: str | None = None,
 ) -> Recipe:
     """Apply the options of `shinar build`. What they do not mention stays."""
     sources = list(recipe.sources)
@@ -98,6 +108,10 @@ def revise(
         keep_link_targets=recipe.keep_link_targets if keep_link_targets is None else keep_link_targets,
         base_iri=recipe.base_iri if base_iri is None else _base_iri(base_iri),
         nltk_data=recipe.nltk_data if nltk_data is None else nltk_data and _absolute(nltk_data, Path.cwd()),
+        encoder=_encoder(encoder, ENCODER, Path.cwd()) if encoder else recipe.encoder,
+        multilingual_encoder=_encoder(multilingual_encoder, MULTILINGUAL_ENCODER, Path.cwd())
+        if multilingual_encoder
+        else recipe.multilingual_encoder,
         sources=tuple(sources),
     )
 
@@ -110,6 +124,13 @@ def _one_of(choices: Sequence[str], given: str, what: str) -> str:
 
 def _absolute(path: str, folder: Path) -> str:
     return str((folder / Path(path).expanduser()).resolve())
+
+
+def _encoder(given: str, default: str, folder: Path) -> str:
+    name = given.strip()
+    if name.lower() in (NO_ENCODER, "default"):
+        return NO_ENCODER if name.lower() == NO_ENCODER else default
+    return _absolute(name, folder) if name.startswith((".", "~")) or (folder / name).is_dir() else name
 
 
 def _source(kind: str, path: str, folder: Path) -> Source:

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, request
 
-from shinar.disambiguation.request import MODES, Annotation
+from shinar.disambiguation.request import Annotation
 from shinar.ontology.iris import source_path, synset_path
 from shinar.ontology.languages import language_name
 from shinar.release.errors import InputError
@@ -20,9 +20,9 @@ _LONGEST_TEXT = 200_000
 @blueprint.route("/", methods=["GET", "POST"])
 def home() -> Response:
     kb = current_kb()
-    form = {"text": _EXAMPLE, "lang": "en", "mode": MODES[0], **request.values.to_dict()}
+    form = {"text": _EXAMPLE, "lang": "", "mode": "", **request.values.to_dict()}
     languages = sorted(((tag, language_name(tag)) for tag in kb.languages), key=lambda pair: pair[1])
-    values = {"form": form, "languages": languages, "modes": MODES, "synset_path": synset_path}
+    values = {"form": form, "languages": languages, "modes": kb.disambiguator.modes("en"), "synset_path": synset_path}
     if "text" not in request.values:
         return page("home.html", 200, **values)
     try:

@@ -13,6 +13,8 @@ from shinar.release.files import size_of, stamp
 from shinar.release.home import Home
 from shinar.release.recipe import KINDS, Recipe, load_recipe, revise
 
+_MODEL = "NAME|DIR|none|default"
+
 
 @click.command()
 @kb_option
@@ -23,7 +25,8 @@ from shinar.release.recipe import KINDS, Recipe, load_recipe, revise
 @click.option("--languages", metavar="en,it|all|default", help="English is always included.")
 @click.option("--base-iri", metavar="IRI", help="Where the IRIs are minted. [default: http://localhost:8000/]")
 @click.option("--nltk-data", metavar="DIR", help="Take the preset's data from this folder, with no network.")
-@click.option("--encoder", type=click.Choice(["none"]), expose_value=False, help="No mode needs an encoder.")
+@click.option("--encoder", metavar=_MODEL, envvar="SHINAR_ENCODER", help="For the vectors, and `accurate` in English.")
+@click.option("--multilingual-encoder", metavar=_MODEL, help="For `accurate` in the other languages.")
 @click.option("--if-needed", is_flag=True, help="Do nothing if the recipe, your files and corrections are unchanged.")
 def build(kb: str | None, if_needed: bool, **changes: Any) -> None:
     """Build a new release. Options change the recipe in shinar.toml; without any, it is repeated."""
@@ -101,6 +104,8 @@ def info(kb: str | None, output: str) -> None:
         return
     click.echo(f"Release {about['release']} (format {about['format']}) in {about['path']}")
     click.echo(f"IRIs under {about['base_iri']}\n{_counts(about.get('counts', {}))}\n")
+    for role, name in about["encoders"].items():
+        click.echo(f"The {role} encoder is {name}")
     languages = [
         [tag, f"{it['senses']:,}", f"{it['synsets']:,}", it["level"]] for tag, it in about["languages"].items()
     ]

@@ -19,7 +19,6 @@ format_option = click.option(
 )
 lang_option = click.option("--lang", default="en", show_default=True, help="The word's language.")
 pos_option = click.option("--pos", help="Only this part of speech: n, v, a or r.")
-mode_option = click.option("--mode", help="fast or babelfy. [default: fast]")
 
 
 def open_kb(folder: str | None) -> "KnowledgeBase":

@@ -14,3 +14,7 @@ def read_text(name: str) -> str:
     except UnicodeDecodeError as error:
         source = "Standard input" if name == "-" else name
         raise InputError(f"{source} is not UTF-8 text (see byte {error.start:,}). Save it as UTF-8.") from error
+
+
+def markup_of(name: str) -> str | None:
+    return "html" if name.lower().endswith((".html", ".htm", ".xhtml")) else None

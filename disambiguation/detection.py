@@ -1,0 +1,64 @@
+"""Which of the knowledge base's languages a text is in."""
+
+from functools import cache
+from typing import Any
+
+from shinar.disambiguation.lexicon import Lexicon
+from shinar.disambiguation.tokens import passages
+from shinar.ontology.languages import language_name, language_tag
+from shinar.release.errors import InputError
+from shinar.release.names import ALIAS, name_key
+
+_SAMPLE = 400
+# In the identifier's log probabilities: what English starts with, and what each word that a language has adds.
+_ENGLISH_BONUS = 6.0
+_WORD_BONUS = 4.0
+_RIVALS = 5
+# A text is refused only if it has this many different words, and a language that we lack is this far ahead.
+_ENOUGH_WORDS = 6
+_FAR_AHEAD = 40.0
+
+
+def detect(text: str, english: Lexicon, *, strict: bool = True) -> str:
+    """English where nothing speaks against it. With `strict`, a text that is plainly in another language is an error."""
+    index = english.index
+    step = max(_SAMPLE, len(text) // 3)
+    sample = " ".join(text[start : start + _SAMPLE] for start in range(0, len(text), step))
+    words = [word for passage in passages(sample) for word in english.words(passage.spellings) if word.is_lexical]
+    # Most texts are English, and these need no model.
+    grammar = sum(word.is_function for word in words)
+    unknown = sum(not (word.readings or word.is_function) for word in words)
+    if unknown <= len(words) // 8 and grammar >= len(words) // 6:
+        return "en"
+
+    folded = {word.folded for word in words}
+
+    def known(lang: str) -> int:
+        if lang == "en":
+            return len({word.folded for word in words if word.readings or word.is_function})
+        names = (index.names.get(name_key(lang, word)) for word in folded)
+        return sum(name is not None and not any(sense[2] & ALIAS for sense in index.senses(name)[:1]) for name in names)
+
+    ranked = [(_tag(code), score) for code, score in _identifier().rank(sample.encode(errors="ignore"))]
+    ours = [(lang, score) for lang, score in ranked if lang in index.header.languages]
+    rivals = dict([*ours[:_RIVALS], *(each for each in ours if each[0] == "en")])
+    best = max(rivals, key=lambda lang: rivals[lang] + _WORD_BONUS * known(lang) + _ENGLISH_BONUS * (lang == "en"))
+    lacking = ranked[0][0] and ranked[0][1] - ours[0][1] > _FAR_AHEAD and known(best) < len(folded) / 3
+    if strict and lacking and len(folded) >= _ENOUGH_WORDS:
+        raise InputError(
+            f"The text seems to be in {language_name(ranked[0][0])} ({ranked[0][0]}), which this knowledge base lacks. "
+            "Add it with `shinar build --languages`, or give the text's `lang`."
+        )
+    return best
+
+
+@cache
+def _tag(code: str) -> str:
+    return {"no": "nb", "zxx": ""}.get(code, language_tag(code) or "")
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

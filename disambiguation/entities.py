@@ -1,0 +1,196 @@
+"""Names: those that the knowledge base lacks, and the short forms and acronyms of those that a text has in full."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from shinar.disambiguation import english, grammar
+from shinar.disambiguation.candidates import LOWER, NOTHING, TITLE, UPPER, Candidates, Row, pack
+from shinar.disambiguation.spans import UNLISTED
+from shinar.disambiguation.spotting import Mention, Spotter
+from shinar.release.names import fold
+
+_LEAST_RECALLED_PRIOR = 0.2
+_FAMOUS = 50
+_REMEMBERED = 2000
+_LONGEST_NAME = 8
+
+
+def join_names(spotter: Spotter, mentions: list[Mention]) -> list[Mention]:
+    """Adds the capitalised words that have no candidate, and makes one name of words such as "Sarah Miller".
+
+    That name is the entity whose name has all its words, or else NOTHING: neither Abraham's wife nor the playwright.
+    """
+    if not spotter.capitals:
+        return mentions
+    starting = {mention.first: mention for mention in mentions}
+    inside = {token for each in mentions if each.last > each.first for token in range(each.first, each.last + 1)}
+    runs: list[list[Mention]] = []
+    for token in spotter.capitals:
+        word = spotter.words[token]
+        if token in inside or not word.is_lexical or word.is_function:
+            continue
+        if word.folded in english.TITLES and spotter.lexicon.lang == "en" and not (runs and runs[-1][-1].last + 1 == token):
+            continue
+        piece = starting.get(token) or spotter.mention(token, token, NOTHING)
+        # Only a name can follow, so a word that opens a sentence may start one.
+        if runs and spotter.case(token, token) == TITLE and _continues(spotter, runs[-1], piece):
+            runs[-1].append(piece)
+        else:
+            runs.append([piece])
+    for run in runs:
+        first, last = run[0].first, run[-1].last
+        if _is_name(spotter, run):
+            for piece in run:
+                starting.pop(piece.first, None)
+            starting[first] = spotter.mention(first, last, _bearers(spotter, run) if len(run) > 1 else NOTHING)
+        elif run[0].candidates is NOTHING:
+            starting[first] = run[0]
+    return [starting[first] for first in sorted(starting)]
+
+
+def _is_name(spotter: Spotter, run: list[Mention]) -> bool:
+    """Whether a run is a name other than what its words are one by one."""
+    first = run[0].first
+    before = spotter.words[first - 1 - (first > 1 and spotter.passage.spellings[first - 1] == ".")]
+    if first and before.folded in english.FORMS_OF_ADDRESS and before.case == TITLE:
+        return len(run) > 1 or not any(row.anchored for row in run[0].candidates.rows()[:1])
+    if not all(_is_word(piece.candidates) for piece in run):
+        return len(run) > 1
+    # "the Court" is a court, but "at Apple" has no fruit. A word with namesakes is the ranker's to decide.
+    articles = english.DETERMINERS if spotter.lexicon.lang == "en" else grammar.HINTS.get(spotter.lexicon.lang)
+    if not articles or (len(run) == 1 and run[0].candidates.linked) or spotter.case(first, first) != TITLE:
+        return False
+    return not first or not (before.folded in articles or (before.case == TITLE and before is spotter.words[first - 1]))
+
+
+def is_unknown(spotter: Spotter, mention: Mention, best: int, share: float, absent: float) -> bool:
+    """Whether a ranked name is more likely none of its candidates than the best one."""
+    row, case = mention.candidates.rows()[best], spotter.case(mention.first, mention.last)
+    if case == LOWER or row.recalled:
+        return False
+    return absent > (1 - absent) * share if row.capital else case == TITLE and not row.anchored
+
+
+def echoes(spotter: Spotter, mention: Mention) -> list[tuple[bool, float]]:
+    """For each candidate: whether its title's other words are beside the mention, and how many the passage has."""
+    lexicon, words = spotter.lexicon, spotter.words
+    own = {word.folded for word in words[mention.first : mention.last + 1]}
+    beside = {word.folded for word in words[max(0, mention.first - 2) : mention.last + 4]}
+    others = [lexicon.title_words(synset) - own for synset in mention.candidates.synsets]
+    return [(not its.isdisjoint(beside), len(its & spotter.vocabulary) / max(1, len(its))) for its in others]
+
+
+def _continues(spotter: Spotter, run: list[Mention], piece: Mention) -> bool:
+    before, words = run[-1], spotter.words
+    # An initial may stand between: "John Q. Public".
+    between = spotter.passage.spellings[before.last + 1 : piece.first]
+    if len(run) >= _LONGEST_NAME or not (between == [] or (len(between[0]) == 1 and between[0].isupper() and between[1:] in ([], ["."]))):
+        return False
+    if words[before.first].case == UPPER or (spotter.case(before.first, before.last) != TITLE and _is_word(before.candidates)):
+        return False
+    if spotter.lexicon.lang in grammar.CAPITALISES_NOUNS and before.candidates is NOTHING:
+        return piece.candidates.linked
+    return not any(_is_proper_word(spotter, each.candidates) for each in (before, piece))
+
+
+def _is_word(candidates: Candidates) -> bool:
+    return candidates is not NOTHING and not candidates.rows()[0].capital
+
+
+def _is_proper_word(spotter: Spotter, candidates: Candidates) -> bool:
+    """Capitalised, but no entity: "French", "Monday", and every German noun."""
+    if candidates is NOTHING or (best := candidates.rows()[0]).partial:
+        return False
+    return best.capital and not spotter.lexicon.index.is_entity[best.synset]
+
+
+def _bearers(spotter: Spotter, run: list[Mention]) -> Candidates:
+    index, lang = spotter.lexicon.index, spotter.lexicon.lang
+    words = {spotter.words[piece.first].folded for piece in run}
+    rows = [
+        row._replace(partial=False, bias=0.0)
+        for row in run[-1].candidates.rows()
+        if row.capital and any(words <= set(fold(name).split()) for name in index.lemmas(row.synset, lang))
+    ]
+    return pack(rows, -2 - run[0].first, linked=True) if rows else NOTHING
+
+
+class _FullName(NamedTuple):
+    candidates: Candidates
+    # Whether the short form is its last word, which stands for it even at the start of a sentence.
+    surname: bool
+
+
+class Recall:
+    """The full names of one text, by their short forms. It keeps the latest, so that a book takes flat memory."""
+
+    def __init__(self) -> None:
+        self._short: dict[str, _FullName] = {}
+        self._acronyms: dict[str, Candidates] = {}
+
+    def resolve(self, spotter: Spotter, mentions: list[Mention]) -> None:
+        """Changes the candidates of the short mentions. The nearest earlier full name counts, or else a later one."""
+        words = spotter.words
+        named = [each for each in mentions if each.last > each.first or words[each.first].case in (TITLE, UPPER)]
+        full = [each for each in named if each.last > each.first]
+        if not (named and (full or self._short or self._acronyms)):
+            return
+        later: dict[str, _FullName] = {}
+        for mention in reversed(full):
+            later.update(_short_forms(spotter, mention))
+        recalled: dict[tuple[Candidates, Candidates, bool], Candidates] = {}
+        for mention in named:
+            word = words[mention.first]
+            if mention.last > mention.first:
+                self._remember(spotter, mention)
+            elif word.case == UPPER and word.folded in self._acronyms and not mention.closed:
+                mention.candidates = self._acronyms[word.folded]
+            elif (name := self._short.get(word.folded) or later.get(word.folded)) and (
+                name.surname or spotter.case(mention.first, mention.last) in (TITLE, UPPER) or not _is_word(mention.candidates)
+            ):
+                key = mention.candidates, name.candidates, mention.closed
+                if key not in recalled:
+                    recalled[key] = _recalled(*key, -2 - mention.first)
+                mention.candidates = recalled[key]
+
+    def _remember(self, spotter: Spotter, mention: Mention) -> None:
+        for short, name in _short_forms(spotter, mention):
+            self._short.pop(short, None)
+            self._short[short] = name
+        words = spotter.words[mention.first : mention.last + 1]
+        following = "".join(spotter.passage.spellings[mention.last + 1 : mention.last + 3]).lower()
+        for initials in {"".join(word.folded[:1] for word in words if every or word.is_lexical > word.is_function) for every in (False, True)}:
+            # Two letters meet by chance, unless the text itself defines them.
+            if following == f"({initials}" or (len(initials) > 2 and mention.candidates is not NOTHING):
+                self._acronyms[initials] = mention.candidates
+        for kept in (self._short, self._acronyms):
+            while len(kept) > _REMEMBERED:
+                del kept[next(iter(kept))]
+
+
+def _short_forms(spotter: Spotter, mention: Mention) -> Iterator[tuple[str, _FullName]]:
+    words = spotter.words[mention.first : mention.last + 1]
+    if LOWER in (words[0].case, words[-1].case) or words[0].is_unspaced or _is_word(mention.candidates):
+        return
+    # "Bank of America" is not called "America".
+    personal = not any(a.is_function and b.is_lexical and len(a.folded) > 1 for a, b in pairwise(words))
+    for word, last in ((words[0], False), (words[-1], True)):
+        if word.is_lexical and not word.is_function and (personal or not last):
+            yield word.folded, _FullName(mention.candidates, last)
+
+
+def _recalled(own: Candidates, full: Candidates, closed: bool, lemma: int) -> Candidates:
+    rows = own.rows()
+    if full is NOTHING:
+        # After "Jane Smith", "Smith" is she. After "Acme Germany", "Germany" is still the country.
+        solid = rows and rows[0].capital and (rows[0].prior >= _FAMOUS or not rows[0].partial)
+        return own if closed or solid else NOTHING
+    meant = {row.synset for row in full.rows() if row.prior >= _LEAST_RECALLED_PRIOR * full.weight}
+    rows = [row._replace(recalled=True, bias=max(row.bias, 0.0)) if row.synset in meant else row for row in rows]
+    if not closed:
+        prior = UNLISTED * max(1.0, own.weight) ** 0.5
+        rows += [Row(each, prior, True, partial=True, alias=True, recalled=True) for each in meant - set(own.synsets)]
+    if not any(row.recalled for row in rows):
+        return own
+    return pack(rows, lemma if own is NOTHING else own.lemma, extra=own.extra, linked=True)

@@ -1,0 +1,149 @@
+"""Modes `fast` and `accurate`: a small network over each candidate's features, and a softmax over the candidates."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numba
+import numpy as np
+
+from shinar.disambiguation import collocations, features, vectors
+from shinar.disambiguation.context import Context, Ranking, context_of
+from shinar.disambiguation.encoder import Encoder
+from shinar.disambiguation.entities import echoes
+from shinar.disambiguation.features import FEATURES, Network, Voters
+from shinar.disambiguation.signatures import load_csr
+from shinar.disambiguation.spotting import Mention, Spotter
+from shinar.release.arrays import Array, load_array
+from shinar.release.names import NameIndex
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+
+# There are weights for each of what the knowledge base and the mode offer, and for each kind of mention.
+GRAPH, VECTORS, ENCODER = LEVELS = ("graph", "vectors", "encoder")
+ENGLISH_WORDS, OTHER_WORDS, NAMES = KINDS = ("english", "translated", "names")
+
+
+class Weights(NamedTuple):
+    """Of the logit: a linear part, and one hidden layer. A row of `hidden` and of `present` ends in a constant."""
+
+    linear: Array
+    hidden: Array
+    output: Array
+    # A logistic model of whether the right answer is a candidate at all, from the best candidate's row.
+    present: Array
+
+
+@cache
+def load_weights(level: str, kind: str) -> Weights:
+    stored = msgspec.json.decode(WEIGHTS.read_bytes())[f"{level} {kind}"]
+    rows = np.array([stored.get(name, [0] * len(stored["constant"])) for name in (*FEATURES, "constant")], np.float32)
+    return Weights(rows[:-1, 0].copy(), rows[:, 2:].T.copy(), np.array(stored["output"], np.float32), rows[:, 1].copy())
+
+
+class Evidence(NamedTuple):
+    context: Context
+    voters: Voters
+    # Each term's vector, if the knowledge base has vectors.
+    terms: Array | None
+    rows: Array
+
+
+class Ranker:
+    def __init__(self, export: Path, index: NameIndex) -> None:
+        self._export = export
+        self._languages = index.header.languages
+        graphs = load_csr(export, "signatures"), load_csr(export, "graph")
+        self.network = Network(*graphs, index.pos, index.is_entity, index.uses)
+        self._collocations = collocations.load_counts(export)
+        self.vectors = load_array(export, "synsets.vectors") if index.header.encoders else None
+        self._encoders: dict[str, tuple[Encoder, vectors.Head]] = {}
+
+    @cached_property
+    def _neighbours(self) -> vectors.Head:
+        return vectors.load_head(self._export, vectors.NEIGHBOURS)
+
+    @cached_property
+    def _prototypes(self) -> Array:
+        return load_array(self._export, "synsets.prototypes")
+
+    def encoder(self, role: str) -> tuple[Encoder, vectors.Head]:
+        if role not in self._encoders:
+            self._encoders[role] = Encoder(self._export, role), vectors.load_head(self._export, role)
+        return self._encoders[role]
+
+    def level(self, role: str | None) -> str:
+        return ENCODER if role else GRAPH if self.vectors is None else VECTORS
+
+    def evidence(self, spotter: Spotter, mentions: Sequence[Mention], role: str | None) -> Evidence:
+        """With the encoder of that role, or with none."""
+        context, lang = context_of(spotter, mentions), spotter.lexicon.lang
+        rows = features.own_rows(context, self.network, spotter.odds(context.first), bool(spotter.lexicon.tagger))
+        if not self._languages[lang].links:
+            # Where no link's text is known, that a name is not one says nothing against it.
+            rows[:, features.ANCHORED] = 1 - rows[:, features.ALIAS]
+            rows[:, features.PARTIAL] *= rows[:, features.ALIAS]
+        ambiguous = context.starts[1:] - context.starts[:-1] > 1
+        asked = np.flatnonzero(context.wanted & (ambiguous | context.linked[context.term]))
+        if lang == collocations.LANGUAGE:
+            collocations.write_fits(self._collocations, context, spotter.hashes(), asked, rows[:, features.COLLOCATIONS])
+        for number in np.flatnonzero(context.wanted & ambiguous & context.linked[context.term]).tolist():
+            rows[context.starts[number] : context.starts[number + 1], features.BESIDE : features.ECHOED + 1] = echoes(spotter, mentions[number])
+        terms = None
+        if self.vectors is not None:
+            terms = vectors.term_vectors(context, self.vectors)
+            around = vectors.surroundings(context, terms, asked)
+            queries = self._neighbours.queries(around.reshape(len(asked), 4 * vectors.READ))
+            vectors.write_fits(context, self.vectors, 0, asked, queries, rows[:, features.NEIGHBOURS])
+            vectors.write_likeness(context, self.vectors, asked, terms, around, rows[:, features.NEAR_FIT :])
+        if role:
+            # The other words of those sentences are encoded at no cost, and vote the better for it.
+            needed = np.zeros(len(spotter.words), np.bool_)
+            needed[context.sentence[context.wanted & ambiguous]] = True
+            if len(encoded := np.flatnonzero(ambiguous & needed[context.sentence])):
+                encoder, head = self.encoder(role)
+                states = encoder.encode(spotter.marked([mentions[each] for each in encoded.tolist()], mentions))
+                # A head's queries are for the synsets' vectors, and then for the two halves of their prototypes.
+                queries, whole, half = head.queries(states), vectors.DIMENSIONS, vectors.DIMENSIONS // 2
+                for column, start, stop, table, offset in (
+                    (features.ENCODER, 0, whole, self.vectors, 0),
+                    (features.USAGE, whole, whole + half, self._prototypes, 0),
+                    (features.SETTING, whole + half, 2 * whole, self._prototypes, half),
+                ):
+                    vectors.write_fits(context, table, offset, encoded, queries[:, start:stop].copy(), rows[:, column])
+        shares = features.softmax(features.first_logits(context, rows), context.starts)
+        voters = features.voters_of(context, self.network, shares, rows)
+        features.write_votes(context, self.network, voters, asked, rows)
+        return Evidence(context, voters, terms, rows)
+
+    def rank(self, evidence: Evidence, lang: str, role: str | None) -> Ranking:
+        level = self.level(role)
+        words = load_weights(level, ENGLISH_WORDS if lang == "en" else OTHER_WORDS)
+        scores, best, absent = _rank(evidence.context, evidence.rows, words, load_weights(level, NAMES))
+        if lang != "en":
+            # A small wordnet often lacks the very sense that is meant.
+            unlisted = 1 - self._languages[lang].coverage
+            absent = np.where(evidence.context.linked[evidence.context.term], absent, unlisted)
+        return Ranking(scores, best, absent)
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _rank(context: Context, rows: Array, words: Weights, names: Weights) -> tuple[Array, Array, Array]:
+    logits, starts = np.zeros(len(rows), np.float32), context.starts
+    for mention, term in enumerate(context.term):
+        if context.wanted[mention] and starts[mention + 1] - starts[mention] > 1:
+            linear, hidden, output, _ = names if context.linked[term] else words
+            for row in range(starts[mention], starts[mention + 1]):
+                logits[row] = rows[row, features.BIAS] + vectors.dot(rows[row], linear)
+                for unit in range(len(output)):
+                    logits[row] += output[unit] * np.tanh(vectors.dot(rows[row], hidden[unit]) + hidden[unit, -1])
+    scores = features.softmax(logits, starts)
+    best, absent = np.zeros(len(context.term), np.int64), np.zeros(len(context.term), np.float32)
+    for mention, term in enumerate(context.term):
+        if context.wanted[mention]:
+            best[mention] = logits[starts[mention] : starts[mention + 1]].argmax()
+            present = names.present if context.linked[term] else words.present
+            absent[mention] = 1 / (1 + np.exp(vectors.dot(rows[starts[mention] + best[mention]], present) + present[-1]))
+    return scores, best, absent
