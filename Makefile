@@ -1,12 +1,12 @@
-# make serve [LANGUAGES=en,it] [PORT=8000] [HOST=127.0.0.1] [NLTK_DATA=DIR]
+# make serve [LANGUAGES=en,it] [PORT=8000] [HOST=127.0.0.1] [NLTK_DATA=DIR] [ENCODER=none]
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: serve setup test lint check-core bench lock
+.PHONY: serve setup test lint check-core bench bench-linking train lock
 
 serve: $(READY)
-	@$(BIN)/shinar build --if-needed $(if $(LANGUAGES),--languages "$(LANGUAGES)") $(call given,NLTK_DATA,--nltk-data)
+	@$(BIN)/shinar build --if-needed $(if $(LANGUAGES),--languages "$(LANGUAGES)") $(call given,NLTK_DATA,--nltk-data) $(call given,ENCODER,--encoder)
 	@exec $(BIN)/shinar serve $(call given,HOST,--host) $(call given,PORT,--port)
 
 # Only from make's command line: some shells export HOST, which would open the server to the network.
@@ -34,13 +34,26 @@ lint: $(READY)
 
 # Builds the real data for English and four more languages, and checks its answers.
 check-core: $(READY)
-	$(BIN)/shinar build --kb build/check-core --languages es,fr,ja,ar --encoder none
+	$(BIN)/shinar build --kb build/check-core --languages es,fr,ja,ar --multilingual-encoder none
 	SHINAR_TEST_CORE=build/check-core $(BIN)/pytest tests/test_core.py
 
 bench: $(READY)
 	$(BIN)/python bench/build.py build/bench
 	$(BIN)/python bench/serve.py build/bench
 	$(BIN)/python bench/wsd.py build/bench $(WSD)
+	$(BIN)/python bench/speed.py build/bench $(WSD)
+
+# These two take DUMP, LINKS and PPR, and the second WSD too: see docs/benchmarks.md.
+bench-linking: build/wikipedia/current
+	$(BIN)/python bench/links.py build/wikipedia $(LINKS)
+	$(BIN)/python bench/ppr.py $(PPR) build/ppr
+
+train: build/wikipedia/current
+	$(BIN)/shinar build --kb build/bench --if-needed
+	$(BIN)/python bench/train.py build/bench $(WSD) build/wikipedia $(LINKS) build/ppr $(PPR)
+
+build/wikipedia/current: | $(READY)
+	$(BIN)/shinar build --kb build/wikipedia --languages it --keep-link-targets --source wikipedia=$(DUMP)
 
 lock: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

@@ -38,6 +38,8 @@ def main(kb: Path, *options: str) -> None:
             report("dump", **cost([SHINAR, "dump", "--kb", str(kb)], dump))
         bare = cost([sys.executable, "-c", BULK_LOAD, f"{scratch}/store", dump.name])
         report("bare bulk load", **bare, build_to_bare_cpu=build["cpu_seconds"] / bare["cpu_seconds"])
+        for name in ("build with the encoders", "the same, with the encodings cached"):
+            report(name, **cost([SHINAR, "build", "--kb", str(kb), "--encoder", "default"], watch=kb))
 
 
 if __name__ == "__main__":

@@ -2,14 +2,20 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 import time
+from bisect import bisect_left
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 import psutil
+
+from shinar.api import KnowledgeBase
 
 SHINAR = str(Path(sys.executable).with_name("shinar"))
 
@@ -36,3 +42,20 @@ def cost(command: list[str], output: IO[bytes] | None = None, watch: Path | None
 
 def report(name: str, **figures: float) -> None:
     print(name, json.dumps({key: round(value, 2) for key, value in figures.items()}), flush=True)
+
+
+def report_calibration(name: str, predicted: list[tuple[str, str, float]], key: dict[str, list[str]]) -> None:
+    """The expected calibration error over ten bins, and how many answers with a score near 0.9 are right, in percent."""
+    scores, right = np.array([(score, synset in key[each]) for each, synset, score in predicted if each in key]).T
+    error = np.abs(np.bincount(np.minimum(9, 10 * scores).astype(int), scores - right)).sum() / len(scores)
+    near = (scores >= 0.85) & (scores < 0.95)
+    report(f"{name}, calibration", error=100 * error, near_90=int(near.sum()), right=100 * right[near].sum() / max(1, near.sum()))
+
+
+def example_sentences(kb: KnowledgeBase, words: int) -> list[str]:
+    """WordNet's longer examples. They have a larger vocabulary than any novel, so caches help less."""
+    query = "SELECT ?text { ?synset shinar:example/rdf:value ?text FILTER (lang(?text) = 'en' && strlen(?text) > 50) }"
+    texts = sorted(row["text"].value for row in kb.query(query))
+    random.Random(0).shuffle(texts)
+    sentences = [f"{text[0].upper()}{text[1:]}." for text in texts]
+    return sentences[: bisect_left(list(accumulate(len(each.split()) for each in sentences)), words) + 1]

@@ -74,6 +74,8 @@ def _add_document(corpus: Corpus, number: int, mentions: list[tuple[str, str, di
 
 def build(entities: dict[str, Entity], folder: Path) -> None:
     """Each entity has its title as its name, its count of incoming links, and its links. No answer goes in."""
+    if (folder / "current").exists():
+        return
     root = etree.Element("LexicalResource")
     lexicon = etree.SubElement(root, "Lexicon", id="ppr", label="PPRforNED", language="en", license="unknown", version="1")
     named = defaultdict(list)
@@ -97,14 +99,13 @@ def build(entities: dict[str, Entity], folder: Path) -> None:
             etree.SubElement(synset, "SynsetRelation", relType="also", target=f"ppr-{target}")
     with tempfile.TemporaryDirectory() as scratch:
         etree.ElementTree(root).write(source := Path(scratch, "ppr.xml"), encoding="utf-8", xml_declaration=True)
-        options = ["--preset", "none", "--encoder", "none", "--drop-source", "lmf", "--source", f"lmf={source}"]
+        options = ["--preset", "none", "--encoder", "none", "--source", f"lmf={source}"]
         subprocess.run([SHINAR, "build", "--kb", folder, *options], check=True)
 
 
 def main(archive: Path, folder: Path) -> None:
     entities, _, test = read(archive)
-    if not (folder / "current").exists():
-        build(entities, folder)
+    build(entities, folder)
     disambiguator = shinar.open(folder).disambiguator
     index, answers = disambiguator.index, defaultdict(dict)
     for mode in ("fast", "babelfy"):

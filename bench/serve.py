@@ -7,7 +7,6 @@ import http.client
 import json
 import random
 import re
-import statistics
 import subprocess
 import sys
 import time
@@ -15,13 +14,20 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
+import numpy as np
 import psutil
-from measure import SHINAR, report
+from measure import SHINAR, example_sentences, report
 
 import shinar
 
 TRANSLATE = """SELECT ?word {{ ?entry rdfs:label {word}@en ; ontolex:sense ?sense .
     ?sense ontolex:isLexicalizedSenseOf ?synset . ?synset skos:prefLabel ?word FILTER (lang(?word) = "es") }}"""
+
+FOREIGN = {
+    "it": "La banca centrale ha alzato i tassi, e molte famiglie non possono pagare il mutuo.",
+    "de": "Die Zentralbank hat die Zinsen erhöht, und viele Familien können den Kredit nicht bezahlen.",
+    "es": "El banco central ha subido los tipos, y muchas familias no pueden pagar la hipoteca.",
+}
 
 
 def time_requests(name: str, port: int, requests: Iterable[tuple[str, str | None]], accept: str = "*/*") -> None:
@@ -34,8 +40,20 @@ def time_requests(name: str, port: int, requests: Iterable[tuple[str, str | None
         times.append(1000 * (time.perf_counter() - started))
         if response.status != 200:
             sys.exit(f"{path}: {response.status}")
-    percentiles = statistics.quantiles(times, n=100)
+    percentiles = np.percentile(times, range(1, 100))
     report(name, median_ms=percentiles[49], p95_ms=percentiles[94], p99_ms=percentiles[98])
+
+
+def report_workers(name: str, server: int, export: str) -> None:
+    for worker in psutil.Process(server).children():
+        maps = worker.memory_maps()
+        if mapped := [each for each in maps if each.path.startswith(export)]:
+            report(
+                name,
+                own_mb=sum(each.anonymous for each in maps) / 1e6,
+                export_resident_mb=sum(each.rss for each in mapped) / 1e6,
+                export_copied_mb=sum(each.anonymous for each in mapped) / 1e6,
+            )
 
 
 def main(folder: str) -> None:
@@ -43,7 +61,10 @@ def main(folder: str) -> None:
         synsets = [kb.synset(kb.index.ids[n]) for n in random.Random(0).sample(range(len(kb.index.ids)), 3000)]
         # The synsets of an everyday text are the well-connected ones, with names in most languages.
         sentences = [example for synset in synsets for example in synset.examples()]
-        common = list(dict.fromkeys(each["id"] for text in sentences for each in kb.disambiguate(text)["annotations"]))
+        found = (kb.disambiguate(text, "en", mode="fast")["annotations"] for text in sentences)
+        common = list(dict.fromkeys(each["id"] for annotations in found for each in annotations))
+        sentences, modes = example_sentences(kb, 100_000), kb.disambiguator.modes("en")
+        foreign = [lang for lang in ("it", "de", "es") if lang in kb.languages]
         ids, words = [synset.id for synset in synsets], [synset.label() for synset in synsets]
         export = str(Path(kb.info()["path"], "export"))
 
@@ -60,18 +81,15 @@ def main(folder: str) -> None:
             queries = (TRANSLATE.format(word=json.dumps(word)) for word in words[:1000])
             time_requests("SPARQL translation", port, ((f"/sparql?query={quote(each)}", None) for each in queries))
             # Several connections, so that both workers get their share.
-            for mode in ("fast", "babelfy") * 3:
-                bodies = (json.dumps({"text": text, "mode": mode}) for text in sentences)
+            for number, mode in enumerate(modes * 2):
+                bodies = (json.dumps({"text": text, "mode": mode}) for text in sentences[number::10])
                 time_requests(f"one sentence, {mode}", port, (("/api/disambiguate", body) for body in bodies))
-            for worker in psutil.Process(server.pid).children():
-                if mapped := [each for each in worker.memory_maps() if each.path.startswith(export)]:
-                    report(
-                        "worker",
-                        own_mb=sum(each.anonymous for each in worker.memory_maps()) / 1e6,
-                        export_resident_mb=sum(each.rss for each in mapped) / 1e6,
-                        export_shared_mb=sum(each.shared_clean + each.shared_dirty for each in mapped) / 1e6,
-                        export_copied_mb=sum(each.anonymous for each in mapped) / 1e6,
-                    )
+            for mode in modes[:-1]:
+                time_requests(f"a book, {mode}", port, [("/api/disambiguate", json.dumps({"text": " ".join(sentences), "mode": mode}))])
+            report_workers("worker, after English", server.pid, export)
+            for lang in foreign * 2:
+                time_requests(f"one sentence, {lang} detected", port, [("/api/disambiguate", json.dumps({"text": FOREIGN[lang]}))] * 50)
+            report_workers("worker, after other languages too", server.pid, export)
         finally:
             server.terminate()
 

@@ -24,7 +24,7 @@ from shinar.disambiguation.candidates import LOWER, NOTHING, pack
 from shinar.disambiguation.corpora import Corpus, Document, read_corpus
 from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.encoder import ENGLISH, MULTILINGUAL
-from shinar.disambiguation.ranker import ENCODER, ENGLISH_WORDS, GRAPH, LEVELS, NAMES, OTHER_WORDS, VECTORS, Weights
+from shinar.disambiguation.ranker import ENCODER, ENGLISH_WORDS, GRAPH, LEVELS, LISTED_NAMES, NAMES, OTHER_WORDS, VECTORS, Weights
 from shinar.disambiguation.request import ALL, WIKIPEDIA, Request
 from shinar.disambiguation.spotting import Mention
 from shinar.disambiguation.training import Examples, examples_of, fit, mixed, save_weights, with_presence
@@ -37,15 +37,16 @@ from shinar.release.settings import Limits, cache_folder
 
 LANGUAGES = ("es", "it", "fr", "pt", "nl", "fi", "pl", "de")
 WORD_FEATURES = ("prior", "degree", "miscased", "near", "sentences", "passage", "repeated")
-NAME_FEATURES = ("prior", "weight", "degree", "fame", *features.NAME, *features.ECHOES, "near", "sentences", "passage", "adjacent", "elsewhere")
+NAME_FEATURES = ("prior", "degree", "fame", *features.NAME, *features.ECHOES, "near", "sentences", "passage", "adjacent", "elsewhere")
 PRESENCE_FEATURES = ("prior", "weight", "partial", "alias", "anchored", "sentences", "passage", "adjacent")
-# Each set's share in the weights of English words, of other languages' words, and of names. WordNet's examples are
-# mostly of rare senses, and keep the ranker from trusting the counts too far.
-MIXES = (
-    {"semcor": 1, "examples": 0.3, "senseval2": 0.5, "semeval2007": 0.1, "senseval2 bare": 0.3, "semeval2007 bare": 0.06},
-    {"translated": 1, "uncounted": 1},
-    {"links": 1, "names": 0.5, "ppr": 1},
-)
+# Each set's share in each kind's weights. WordNet's examples are mostly of rare senses, and keep the ranker from
+# trusting the counts too far.
+MIXES = {
+    ENGLISH_WORDS: {"semcor": 1, "examples": 0.3, "senseval2": 0.5, "semeval2007": 0.1, "senseval2 bare": 0.3, "semeval2007 bare": 0.06},
+    OTHER_WORDS: {"translated": 1, "uncounted": 1},
+    NAMES: {"links": 1, "names": 0.5},
+    LISTED_NAMES: {"ppr": 1, "links": 0.3},
+}
 
 # By level.
 Gathered = dict[str, Examples]
@@ -151,19 +152,23 @@ def fit_all(found: dict[str, Gathered]) -> dict[tuple[str, str], Weights]:
     fitted = {}
     for level in LEVELS:
         added = {GRAPH: (), VECTORS: features.VECTORS, ENCODER: (*features.VECTORS, *features.ENCODED)}[level]
-        words, translated, names = (mixed((found[name][level], share) for name, share in mix.items()) for mix in MIXES)
-        weights = fit(words, (*WORD_FEATURES, "weight", "rare", "fame", "tag", "entity", *collocations.SLOTS, *added), units=6)
-        fitted[level, ENGLISH_WORDS] = with_presence(weights, words, ())
-        weights = fit(translated, (*WORD_FEATURES, *added), fixed=["tag"])
-        fitted[level, OTHER_WORDS] = with_presence(weights, translated, ())
-        weights = fit(names, (*NAME_FEATURES, *added), units=4, fixed=["tag"])
-        # A list of candidates that was given always has the answer.
-        unlisted = mixed((found[name][level], 1) for name in ("links", "names"))
-        fitted[level, NAMES] = with_presence(weights, unlisted, PRESENCE_FEATURES)
+        sets = {kind: mixed((found[name][level], share) for name, share in mix.items()) for kind, mix in MIXES.items()}
+        if level == ENCODER:
+            # The encoder reads the English word, which tells it more than a translation of that word would.
+            sets[OTHER_WORDS] = found["uncounted"][level]
+        counted = ("weight", "rare", "fame", "tag", "entity", *collocations.SLOTS)
+        words = fit(sets[ENGLISH_WORDS], (*WORD_FEATURES, *counted, *added), units=6)
+        fitted[level, ENGLISH_WORDS] = with_presence(words, sets[ENGLISH_WORDS], ())
+        fitted[level, OTHER_WORDS] = fit(sets[OTHER_WORDS], (*WORD_FEATURES, *added), fixed=["tag"])
+        names = fit(sets[NAMES], (*NAME_FEATURES, *added), fixed=["tag"])
+        fitted[level, NAMES] = with_presence(names, sets[NAMES], PRESENCE_FEATURES)
+        listed = fit(sets[LISTED_NAMES], (*NAME_FEATURES, "weight", *added), units=6, fixed=["tag"])
+        fitted[level, LISTED_NAMES] = listed._replace(present=fitted[level, NAMES].present)
     return fitted
 
 
 def main(core: str, sets: str, wikipedia: str, links: str, entities: str, archive: str) -> None:
+    ppr.build(ppr.read(Path(archive))[0], Path(entities))
     with tempfile.TemporaryDirectory() as scratch:
         export, *texts = held_out_export(Home(Path(core)).open(), Path(scratch), cache_folder(), Progress())
         held = Disambiguator(export, NameIndex(export), Limits())

@@ -199,8 +199,9 @@ class Disambiguator:
             ranking = babelfy.rank(context, ranker.network.signatures, self.index.is_entity)
         else:
             role = role_for(lang) if job.mode == ACCURATE else None
+            listed = any(each.listed and len(each.candidates.synsets) > 1 for each in mentions)
             evidence = ranker.evidence(spotter, mentions, role)
-            context, ranking = evidence.context, ranker.rank(evidence, lang, role)
+            context, ranking = evidence.context, ranker.rank(evidence, lang, role, listed=listed)
         annotations: list[Any] = []
         shares = ranking.scores[context.starts[:-1] + ranking.best].tolist()
         answers = zip(mentions, ranking.best.tolist(), shares, ranking.absent.tolist(), strict=True)

@@ -12,6 +12,8 @@ from shinar.release.names import fold
 
 _LEAST_RECALLED_PRIOR = 0.2
 _FAMOUS = 50
+# For the bearer of a full name, in logits. Editors link a page only once, so no tuning set shows these.
+_SHORT_FORM_BIAS, _OWN_NAME_BIAS = 6.0, 1.5
 _REMEMBERED = 2000
 _LONGEST_NAME = 8
 
@@ -73,12 +75,12 @@ def is_unknown(spotter: Spotter, mention: Mention, best: int, share: float, abse
 
 
 def echoes(spotter: Spotter, mention: Mention) -> list[tuple[bool, float]]:
-    """For each candidate: whether its title's other words are beside the mention, and how many the passage has."""
+    """For each candidate: whether its title's other words are beside the mention, and the share that the passage lacks."""
     lexicon, words = spotter.lexicon, spotter.words
     own = {word.folded for word in words[mention.first : mention.last + 1]}
     beside = {word.folded for word in words[max(0, mention.first - 2) : mention.last + 4]}
     others = [lexicon.title_words(synset) - own for synset in mention.candidates.synsets]
-    return [(not its.isdisjoint(beside), len(its & spotter.vocabulary) / max(1, len(its))) for its in others]
+    return [(not its.isdisjoint(beside), len(its - spotter.vocabulary) / max(1, len(its))) for its in others]
 
 
 def _continues(spotter: Spotter, run: list[Mention], piece: Mention) -> bool:
@@ -180,17 +182,22 @@ def _short_forms(spotter: Spotter, mention: Mention) -> Iterator[tuple[str, _Ful
             yield word.folded, _FullName(mention.candidates, last)
 
 
+def _is_solid(rows: list[Row]) -> bool:
+    """Whether a word is a name by itself, and not only a part of names."""
+    return bool(rows) and rows[0].capital and (rows[0].prior >= _FAMOUS or not rows[0].partial)
+
+
 def _recalled(own: Candidates, full: Candidates, closed: bool, lemma: int) -> Candidates:
     rows = own.rows()
     if full is NOTHING:
         # After "Jane Smith", "Smith" is she. After "Acme Germany", "Germany" is still the country.
-        solid = rows and rows[0].capital and (rows[0].prior >= _FAMOUS or not rows[0].partial)
-        return own if closed or solid else NOTHING
+        return own if closed or _is_solid(rows) else NOTHING
     meant = {row.synset for row in full.rows() if row.prior >= _LEAST_RECALLED_PRIOR * full.weight}
-    rows = [row._replace(recalled=True, bias=max(row.bias, 0.0)) if row.synset in meant else row for row in rows]
+    bias = 0.0 if closed else _OWN_NAME_BIAS if _is_solid(rows) else _SHORT_FORM_BIAS
+    rows = [row._replace(recalled=True, bias=max(row.bias, 0.0) + bias) if row.synset in meant else row for row in rows]
     if not closed:
-        prior = UNLISTED * max(1.0, own.weight) ** 0.5
-        rows += [Row(each, prior, True, partial=True, alias=True, recalled=True) for each in meant - set(own.synsets)]
+        added = Row(0, UNLISTED, True, False, bias, partial=True, alias=True, recalled=True)
+        rows += [added._replace(synset=each) for each in sorted(meant - set(own.synsets))]
     if not any(row.recalled for row in rows):
         return own
     return pack(rows, lemma if own is NOTHING else own.lemma, extra=own.extra, linked=True)

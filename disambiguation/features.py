@@ -12,8 +12,8 @@ from shinar.release.arrays import Array
 
 OWN = ("bias", "prior", "tag", "weight", "rare", "degree", "fame", "entity")
 NAME = ("capital", "miscased", "partial", "alias", "anchored", "recalled")
-# Whether the other words of the candidate's title are right beside the mention, and in its passage.
-ECHOES = ("beside", "echoed")
+# Whether the other words of the candidate's title are right beside the mention, or not even in its passage.
+ECHOES = ("beside", "unechoed")
 GRAPH = ("near", "sentences", "passage", "adjacent", "elsewhere", "repeated")
 VECTORS = ("neighbours", "near_fit", "wide_fit", "topic_fit")
 ENCODED = ("encoder", "usage", "setting")
@@ -21,7 +21,7 @@ FEATURES = (*OWN, *NAME, *ECHOES, *GRAPH, *collocations.SLOTS, *VECTORS, *ENCODE
 
 BIAS, PRIOR, TAG, WEIGHT, RARE, DEGREE, FAME, ENTITY = range(len(OWN))
 CAPITAL, MISCASED, PARTIAL, ALIAS, ANCHORED, RECALLED = map(FEATURES.index, NAME)
-BESIDE, ECHOED = map(FEATURES.index, ECHOES)
+BESIDE, UNECHOED = map(FEATURES.index, ECHOES)
 NEAR, SENTENCES, PASSAGE, ADJACENT, ELSEWHERE, REPEATED = map(FEATURES.index, GRAPH)
 NEIGHBOURS, NEAR_FIT, WIDE_FIT, TOPIC_FIT = map(FEATURES.index, VECTORS)
 COLLOCATIONS = slice(REPEATED + 1, NEIGHBOURS)

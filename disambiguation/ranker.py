@@ -23,7 +23,7 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 
 # There are weights for each of what the knowledge base and the mode offer, and for each kind of mention.
 GRAPH, VECTORS, ENCODER = LEVELS = ("graph", "vectors", "encoder")
-ENGLISH_WORDS, OTHER_WORDS, NAMES = KINDS = ("english", "translated", "names")
+ENGLISH_WORDS, OTHER_WORDS, NAMES, LISTED_NAMES = KINDS = ("english", "translated", "names", "listed")
 
 
 class Weights(NamedTuple):
@@ -90,7 +90,7 @@ class Ranker:
         if lang == collocations.LANGUAGE:
             collocations.write_fits(self._collocations, context, spotter.hashes(), asked, rows[:, features.COLLOCATIONS])
         for number in np.flatnonzero(context.wanted & ambiguous & context.linked[context.term]).tolist():
-            rows[context.starts[number] : context.starts[number + 1], features.BESIDE : features.ECHOED + 1] = echoes(spotter, mentions[number])
+            rows[context.starts[number] : context.starts[number + 1], features.BESIDE : features.UNECHOED + 1] = echoes(spotter, mentions[number])
         terms = None
         if self.vectors is not None:
             terms = vectors.term_vectors(context, self.vectors)
@@ -118,10 +118,11 @@ class Ranker:
         features.write_votes(context, self.network, voters, asked, rows)
         return Evidence(context, voters, terms, rows)
 
-    def rank(self, evidence: Evidence, lang: str, role: str | None) -> Ranking:
+    def rank(self, evidence: Evidence, lang: str, role: str | None, *, listed: bool = False) -> Ranking:
+        """With `listed`, the names' candidates are the caller's, of which the lexicon's priors say less."""
         level = self.level(role)
         words = load_weights(level, ENGLISH_WORDS if lang == "en" else OTHER_WORDS)
-        scores, best, absent = _rank(evidence.context, evidence.rows, words, load_weights(level, NAMES))
+        scores, best, absent = _rank(evidence.context, evidence.rows, words, load_weights(level, LISTED_NAMES if listed else NAMES))
         if lang != "en":
             # A small wordnet often lacks the very sense that is meant.
             unlisted = 1 - self._languages[lang].coverage

@@ -8,9 +8,13 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from shinar.disambiguation.features import BIAS, FEATURES, WIDTH
+from shinar.disambiguation.features import BIAS, ENCODED, FEATURES, GRAPH, VECTORS, WIDTH
 from shinar.disambiguation.ranker import WEIGHTS, Weights
 from shinar.release.arrays import Array
+
+# A linear ranker must keep its sense on knowledge bases that are unlike those it was fitted on.
+_NEVER_AGAINST = {"prior", "fame", "anchored", "recalled", "beside", *GRAPH, *VECTORS, *ENCODED}
+_NEVER_FOR = {"miscased", "partial", "alias", "unechoed"}
 
 
 class Examples(NamedTuple):
@@ -58,6 +62,11 @@ def softmax_loss(logits: Array, examples: Examples) -> tuple[float, Array]:
     return weights @ np.log(of_all / of_right), errors
 
 
+def _bounds(used: Sequence[str]) -> list[tuple[int | None, int | None]]:
+    """Of each weight, and of the constant."""
+    return [(0 if name in _NEVER_AGAINST else None, 0 if name in _NEVER_FOR else None) for name in (*used, "")]
+
+
 def fit(examples: Examples, used: Sequence[str], units: int = 0, ridge: float = 1e-3, fixed: Sequence[str] = ()) -> Weights:
     """L-BFGS over the columns in `used`, with `units` hidden units. Those in `fixed` get a weight of 1."""
     hits = np.add.reduceat(examples.right, examples.starts)
@@ -81,7 +90,9 @@ def fit(examples: Examples, used: Sequence[str], units: int = 0, ridge: float = 
         return value + ridge * flat @ flat, np.concatenate([errors @ hidden, (inputs.T @ back).ravel()]) + 2 * ridge * flat
 
     start = np.random.default_rng(0).normal(0, 0.1, units + inputs.shape[1] * (1 + units))
-    matrix, output = unpacked(minimize(loss, start, method="L-BFGS-B", jac=True, options={"maxiter": 150}).x)
+    bounds = None if units else _bounds(used)
+    found = minimize(loss, start, method="L-BFGS-B", jac=True, bounds=bounds, options={"maxiter": 150})
+    matrix, output = unpacked(found.x)
     whole = np.zeros((WIDTH + 1, 1 + units), np.float32)
     whole[columns], whole[ones, 0] = matrix[:-1] / spread[:, None], 1
     whole[-1] = matrix[-1] - mean @ whole[columns]
@@ -102,7 +113,7 @@ def with_presence(weights: Weights, examples: Examples, used: Sequence[str], rid
         return value + ridge * flat @ flat, shares * (expit(logits) - present) @ inputs + 2 * ridge * flat
 
     whole = np.zeros(WIDTH + 1, np.float32)
-    whole[[*columns, -1]] = minimize(loss, np.zeros(inputs.shape[1]), method="L-BFGS-B", jac=True).x
+    whole[[*columns, -1]] = minimize(loss, np.zeros(inputs.shape[1]), method="L-BFGS-B", jac=True, bounds=_bounds(used)).x
     return weights._replace(present=whole)
 
 

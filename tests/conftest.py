@@ -6,6 +6,7 @@ from pathlib import Path
 import hypothesis
 import pyarrow.parquet as pq
 import pytest
+from encoder import write_model
 from lexicon import write_nltk_data
 from running import run, serving
 
@@ -25,6 +26,8 @@ def _isolated(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("SHINAR_") and "_TEST_" not in name]:
             patch.delenv(name)
         patch.setenv("SHINAR_CACHE", str(tmp_path_factory.mktemp("cache")))
+        # No test downloads a model. `encoded` has one that the tests write themselves.
+        patch.setenv("SHINAR_ENCODER", "none")
         patch.setenv("SHINAR_KB", str(tmp_path_factory.mktemp("no-kb")))
         yield
 
@@ -50,6 +53,25 @@ def own_home(home, tmp_path):
 @pytest.fixture(scope="session")
 def kb(home):
     with shinar.open(home) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    return write_model(tmp_path_factory.mktemp("tiny model"))
+
+
+@pytest.fixture(scope="session")
+def encoded_home(_isolated, tmp_path_factory, nltk_data, model):
+    folder = tmp_path_factory.mktemp("encoded")
+    encoders = ["--encoder", model, "--multilingual-encoder", model]
+    run("build", "--kb", folder, "--nltk-data", nltk_data, "--languages", "all", *encoders)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def encoded(encoded_home):
+    with shinar.open(encoded_home) as opened:
         yield opened
 
 

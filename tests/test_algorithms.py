@@ -6,8 +6,10 @@ import numpy as np
 import pyoxigraph as ox
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import softmax
 
-from shinar.disambiguation import babelfy, tagger, training
+from shinar.disambiguation import babelfy, features, ranker, tagger, training
+from shinar.disambiguation.request import Request
 from shinar.disambiguation.signatures import RESTART, signatures, triangle_weighted
 from shinar.disambiguation.tokens import passages
 from shinar.ontology.iris import slug, unslug
@@ -80,10 +82,33 @@ def test_the_tagger_sums_over_every_path(random, length):
 
 @given(SEEDS)
 def test_the_training_gradient_is_the_slope_of_the_loss(random):
-    examples = training.Examples(random.normal(size=(7, 3)), np.array([1, 0, 0, 1, 1, 0, 1], bool), np.array([0, 2, 5]))
-    weights, step = random.normal(size=3), random.normal(size=3) * 1e-6
-    value, gradient = training.loss(weights, examples)
-    assert np.isclose(training.loss(weights + step, examples)[0] - value, gradient @ step, atol=1e-9)
+    right = np.array([1, 0, 0, 1, 1, 0, 1], bool)
+    examples = training.Examples(np.empty((7, 0)), right, np.array([2, 3, 2]), random.random(3) + 0.1)
+    logits, step = random.normal(size=7), random.normal(size=7) * 1e-6
+    value, gradient = training.softmax_loss(logits, examples)
+    assert np.isclose(training.softmax_loss(logits + step, examples)[0] - value, gradient @ step, atol=1e-9)
+
+
+def test_fitted_weights_rank_in_service_as_they_did_in_training(kb, tmp_path, monkeypatch):
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(4000, features.WIDTH)).astype(np.float32)
+    rows[:, features.BIAS] = 0
+    # No linear ranker can learn that a middling degree is best.
+    merit = (rows[:, features.PRIOR] - 3 * np.abs(rows[:, features.DEGREE])).reshape(-1, 4)
+    examples = training.examples_of(list(zip(rows.reshape(1000, 4, -1), merit == merit.max(1, keepdims=True), strict=True)))
+    weights = training.with_presence(training.fit(examples, ["prior", "degree"], units=4), examples, ["prior"])
+    assert (training.logits_of(weights, rows).reshape(-1, 4).argmax(1) == merit.argmax(1)).mean() > 0.9
+
+    for module in (training, ranker):
+        monkeypatch.setattr(module, "WEIGHTS", tmp_path / "weights.json")
+    training.save_weights({(ranker.GRAPH, kind): weights for kind in ranker.KINDS})
+    monkeypatch.setattr(ranker, "load_weights", ranker.load_weights.__wrapped__)
+    [(spotter, mentions)] = kb.disambiguator.mentions(kb.disambiguator.prepare(Request("the bank of the river")))
+    evidence = kb.disambiguator.ranker.evidence(spotter, mentions, None)
+    bank = slice(*evidence.context.starts[:2])
+    expected = softmax(training.logits_of(weights, evidence.rows[bank]))
+    assert len(expected) > 1
+    assert np.allclose(kb.disambiguator.ranker.rank(evidence, "en", None).scores[bank], expected, atol=0.02)
 
 
 @given(st.text())

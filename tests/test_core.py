@@ -1,11 +1,12 @@
 """Answers from the real data. `make check-core` builds it and sets SHINAR_TEST_CORE."""
 
+import json
 import os
 
 import pytest
 import rdflib
 import SPARQLWrapper
-from running import serving
+from running import run, serving
 
 import shinar
 
@@ -40,8 +41,43 @@ def names(url, synset, lang):
         ("The bank raised its interest rates on loans", "wn:08420278n"),
     ],
 )
-def test_the_two_banks(core, text, bank):
-    assert [each["id"] for each in core.disambiguate(text)["annotations"] if each["text"] == "bank"] == [bank]
+@pytest.mark.parametrize("mode", ["accurate", "fast"])
+def test_the_two_banks(core, text, bank, mode):
+    assert [each["id"] for each in core.disambiguate(text, mode=mode)["annotations"] if each["text"] == "bank"] == [bank]
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "sense"),
+    [
+        ("Beat the eggs and fold in the flour.", "Beat", "beat.v.10"),
+        ("Simmer the bones for an hour to make stock for the soup.", "stock", "broth.n.01"),
+        ("Click the left button of the mouse to open the file.", "mouse", "mouse.n.04"),
+    ],
+)
+def test_rare_senses_can_win(core, text, word, sense):
+    result = core.disambiguate(text)
+    assert result["mode"] == "accurate"
+    assert [each["id"] for each in result["annotations"] if each["text"] == word] == [core.synset(sense).id]
+
+
+def test_names_are_not_taken_for_their_namesakes(core):
+    result = core.disambiguate("Apple said Sarah Miller would lecture on Einstein in Paris. Miller agreed.", unknown=True)
+    assert [each["text"] for each in result["unknown"]] == ["Apple", "Sarah Miller", "Miller"]
+    assert [each["label"] for each in result["annotations"] if each["kind"] == "entity"] == ["Einstein", "Paris"]
+
+
+@pytest.mark.parametrize(("mode", "least"), [("accurate", 75), ("fast", 70)])
+def test_the_standard_sets(samples, mode, least):
+    report = run("evaluate", samples / "wsd/ALL.data.xml", "--mode", mode, "--format", "json", "--kb", CORE)
+    assert json.loads(report)["all"]["f1"] >= least
+
+
+def test_the_hub_s_models_in_both_formats(nltk_data, tmp_path):
+    run("build", "--kb", tmp_path, "--nltk-data", nltk_data, "--encoder", "Xenova/all-MiniLM-L6-v2")
+    with shinar.open(tmp_path) as kb:
+        for text, bank in (("He fished from the bank", "wn:09213565n"), ("La banque prête de l'argent au chien", "wn:08420278n")):
+            result = kb.disambiguate(text)
+            assert (result["mode"], bank in [each["id"] for each in result["annotations"]]) == ("accurate", True)
 
 
 def test_function_words_get_no_senses(core):

@@ -163,3 +163,20 @@ def test_the_sidecar_needs_neither_the_store_nor_the_builds_libraries(own_home, 
     loaded = subprocess.check_output([sys.executable, "-c", program, alone], text=True).split()
     assert "numba" in loaded
     assert not {"duckdb", "pyarrow", "flask", "shinar.kg"} & set(loaded)
+
+
+@pytest.mark.parametrize("text", ["bank " * 100_000, "a" * 1_000_000, "犬" * 100_000, "Zed " * 50_000, "<a " * 100_000], ids=len)
+def test_degenerate_texts_are_answered(encoded, text):
+    annotations = encoded.disambiguate(text, markup="html")["annotations"]
+    assert len(annotations) == {"b": 100_000, "犬": 100_000}.get(text[0], 0)
+
+
+def test_alternatives_share_the_probability_and_the_reasons_are_the_context(kb):
+    bank, raised, *_ = kb.disambiguate(MONEY, alternatives=5, explain=True)["annotations"]
+    scores = [each["score"] for each in (bank, *bank["alternatives"])]
+    assert (scores == sorted(scores, reverse=True), 0.9 < sum(scores) <= 1) == (True, True)
+    assert "wn:09213565n" in [each["id"] for each in bank["alternatives"]]
+    assert {"interest rates", "loans"} <= {each["text"] for each in bank["because"]}
+    assert (raised["alternatives"], raised["because"]) == ([], [])
+    assert "river" in [each["text"] for each in kb.disambiguate(RIVER, explain=True)["annotations"][1]["because"]]
+    assert {"alternatives", "because"}.isdisjoint(kb.disambiguate(MONEY)["annotations"][0])
