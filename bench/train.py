@@ -8,6 +8,7 @@ on Senseval-2 and SemEval-2007. Names are fitted on the even lines of LINKS and 
 
 import copy
 import random
+import re
 import sys
 import tempfile
 from collections import defaultdict
@@ -20,12 +21,12 @@ from msgspec.structs import replace
 
 import shinar
 from shinar.disambiguation import collocations, evaluation, features
-from shinar.disambiguation.candidates import LOWER, NOTHING, pack
+from shinar.disambiguation.candidates import LOWER, NOTHING, Candidates, pack
 from shinar.disambiguation.corpora import Corpus, Document, read_corpus
 from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.encoder import ENGLISH, MULTILINGUAL
-from shinar.disambiguation.ranker import ENCODER, ENGLISH_WORDS, GRAPH, LEVELS, LISTED_NAMES, NAMES, OTHER_WORDS, VECTORS, Weights
-from shinar.disambiguation.request import ALL, WIKIPEDIA, Request
+from shinar.disambiguation.ranker import ENCODER, ENGLISH_WORDS, GRAPH, LEVELS, LISTED_NAMES, NAMES, OTHER_WORDS, PARTS, VECTORS, Weights
+from shinar.disambiguation.request import ALL, WIKIPEDIA, Request, Span
 from shinar.disambiguation.spotting import Mention
 from shinar.disambiguation.training import Examples, examples_of, fit, mixed, save_weights, with_presence
 from shinar.kg.held_out import held_out_export
@@ -37,14 +38,15 @@ from shinar.release.settings import Limits, cache_folder
 
 LANGUAGES = ("es", "it", "fr", "pt", "nl", "fi", "pl", "de")
 WORD_FEATURES = ("prior", "degree", "miscased", "near", "sentences", "passage", "repeated")
-NAME_FEATURES = ("prior", "degree", "fame", *features.NAME, *features.ECHOES, "near", "sentences", "passage", "adjacent", "elsewhere")
-PRESENCE_FEATURES = ("prior", "weight", "partial", "alias", "anchored", "sentences", "passage", "adjacent")
+NAME_FEATURES = ("prior", "degree", "fame", *features.NAME, *features.ECHOES, "near", "sentences", "passage", "adjacent", "elsewhere", "cocited", "cocited_most")
+PRESENCE_FEATURES = ("prior", "weight", "partial", "alias", "anchored", "sentences", "passage", "adjacent", "cocited_most")
 # Each set's share in each kind's weights. WordNet's examples are mostly of rare senses, and keep the ranker from
 # trusting the counts too far.
 MIXES = {
     ENGLISH_WORDS: {"semcor": 1, "examples": 0.3, "senseval2": 0.5, "semeval2007": 0.1, "senseval2 bare": 0.3, "semeval2007 bare": 0.06},
     OTHER_WORDS: {"translated": 1, "uncounted": 1},
     NAMES: {"links": 1, "names": 0.5},
+    PARTS: {"shortened": 1, "names parts": 0.5},
     LISTED_NAMES: {"ppr": 1, "links": 0.3},
 }
 
@@ -54,10 +56,22 @@ Gathered = dict[str, Examples]
 Rewrite = Callable[[Mention, list[int]], None]
 
 
+def is_word(candidates: Candidates) -> bool:
+    return not candidates.linked
+
+
+def is_name(candidates: Candidates) -> bool:
+    return candidates.linked
+
+
+def is_part(candidates: Candidates) -> bool:
+    return candidates.linked and candidates.rows()[0].partial and not candidates.rows()[0].anchored
+
+
 def gather(
-    disambiguator: Disambiguator, corpus: Corpus, *, names: bool = False, role: str | None = ENGLISH, rewrite: Rewrite | None = None
+    disambiguator: Disambiguator, corpus: Corpus, *, wanted: Callable[[Candidates], bool] = is_word, role: str | None = ENGLISH, rewrite: Rewrite | None = None
 ) -> Gathered:
-    """The rows of the words, or of the names, as each level's ranker would get them."""
+    """The rows of the wanted mentions, as each level's ranker would get them."""
     index, without_vectors = disambiguator.index, copy.copy(disambiguator.ranker)
     without_vectors.vectors = None
     rankers = {GRAPH: (without_vectors, None), VECTORS: (disambiguator.ranker, None), ENCODER: (disambiguator.ranker, role)}
@@ -72,7 +86,7 @@ def gather(
             for level, (ranker, its_role) in rankers.items() if any(answers) else ():
                 context, _, _, rows = ranker.evidence(spotter, mentions, its_role)
                 for number, (mention, gold) in enumerate(zip(mentions, answers, strict=True)):
-                    if gold and mention.candidates.linked == names:
+                    if gold and wanted(mention.candidates):
                         right = [synset in gold for synset in mention.candidates.synsets]
                         found[level].append((rows[context.starts[number] : context.starts[number + 1]], right))
     return {level: examples_of(mentions) for level, mentions in found.items()}
@@ -136,15 +150,34 @@ def gather_senses(core: Disambiguator, held: Disambiguator, documents: list[Tagg
     return found
 
 
+def shortened(document: Document, word: int) -> Document:
+    """With each link that reads like a person's name cut down to one of its words."""
+    text, pieces, spans, instances, done, length = document.request.text, [], [], {}, 0, 0
+    for span in document.request.spans:
+        if span.start >= done and re.fullmatch(r"[A-Z][a-z]+( [A-Z][a-z.]+){1,2}", text[span.start : span.end]):
+            pieces += [text[done : span.start], text[span.start : span.end].split()[word]]
+            start, length, done = length + len(pieces[-2]), length + len(pieces[-2]) + len(pieces[-1]), span.end
+            spans.append(Span(start, length))
+            instances[start, length] = document.instances[span.start, span.end]
+    return Document(Request("".join(pieces) + text[done:], "en", spans=spans), instances)
+
+
 def gather_names(wikipedia: Disambiguator, links: Path, entities: Disambiguator, archive: Path) -> dict[str, Gathered]:
     corpus, found = read_corpus(links, wikipedia.index), {}
-    for name, inventory, documents in (("links", WIKIPEDIA, corpus.documents[1::2]), ("names", ALL, corpus.documents[1::4])):
+    tuning = corpus.documents[1::2]
+    for name, inventory, documents, wanted in (
+        ("links", WIKIPEDIA, tuning, is_name),
+        ("names", ALL, tuning, lambda each: is_name(each) and not is_part(each)),
+        ("names parts", ALL, tuning, is_part),
+        ("shortened", ALL, [shortened(each, word) for each in tuning for word in (0, -1)], is_part),
+    ):
         asked = [Document(replace(each.request, inventory=inventory), each.instances) for each in documents]
-        found[name] = gather(wikipedia, Corpus(asked, corpus.key), names=True)
+        found[name] = gather(wikipedia, Corpus(asked, corpus.key), wanted=wanted)
         # Editors link a page once, so its other mentions would seem to speak against it.
-        for examples in found[name].values():
-            examples.rows[:, [features.RECALLED, features.ELSEWHERE]] = 0
-    found["ppr"] = gather(entities, ppr.read(archive)[1], names=True, role=None)
+        for level, examples in found[name].items():
+            found[name][level] = examples.where(np.add.reduceat(examples.rows[:, features.RECALLED], examples.starts) == 0)
+            found[name][level].rows[:, features.ELSEWHERE] = 0
+    found["ppr"] = gather(entities, ppr.read(archive)[1], wanted=is_name, role=None)
     return found
 
 
@@ -160,8 +193,9 @@ def fit_all(found: dict[str, Gathered]) -> dict[tuple[str, str], Weights]:
         words = fit(sets[ENGLISH_WORDS], (*WORD_FEATURES, *counted, *added), units=6)
         fitted[level, ENGLISH_WORDS] = with_presence(words, sets[ENGLISH_WORDS], ())
         fitted[level, OTHER_WORDS] = fit(sets[OTHER_WORDS], (*WORD_FEATURES, *added), fixed=["tag"])
-        names = fit(sets[NAMES], (*NAME_FEATURES, *added), fixed=["tag"])
-        fitted[level, NAMES] = with_presence(names, sets[NAMES], PRESENCE_FEATURES)
+        for kind in (NAMES, PARTS):
+            names = fit(sets[kind], (*NAME_FEATURES, *added), ridge=3e-4, fixed=["tag"])
+            fitted[level, kind] = with_presence(names, sets[kind], PRESENCE_FEATURES)
         listed = fit(sets[LISTED_NAMES], (*NAME_FEATURES, "weight", *added), units=6, fixed=["tag"])
         fitted[level, LISTED_NAMES] = listed._replace(present=fitted[level, NAMES].present)
     return fitted

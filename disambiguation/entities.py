@@ -74,13 +74,18 @@ def is_unknown(spotter: Spotter, mention: Mention, best: int, share: float, abse
     return absent > (1 - absent) * share if row.capital else case == TITLE and not row.anchored
 
 
-def echoes(spotter: Spotter, mention: Mention) -> list[tuple[bool, float]]:
-    """For each candidate: whether its title's other words are beside the mention, and the share that the passage lacks."""
+def echoes(spotter: Spotter, mention: Mention) -> list[tuple[bool, bool, float]]:
+    """The features ECHOES of each candidate."""
     lexicon, words = spotter.lexicon, spotter.words
     own = {word.folded for word in words[mention.first : mention.last + 1]}
     beside = {word.folded for word in words[max(0, mention.first - 2) : mention.last + 4]}
-    others = [lexicon.title_words(synset) - own for synset in mention.candidates.synsets]
-    return [(not its.isdisjoint(beside), len(its - spotter.vocabulary) / max(1, len(its))) for its in others]
+    written = "".join(spotter.passage.spellings[mention.first : mention.last + 1])[1:]
+    found = []
+    for title, title_words in map(lexicon.title, mention.candidates.synsets):
+        others = title_words - own
+        unechoed = len(others - spotter.vocabulary) / len(others) if others else 0.0
+        found.append((title == written, not others.isdisjoint(beside), unechoed))
+    return found
 
 
 def _continues(spotter: Spotter, run: list[Mention], piece: Mention) -> bool:
@@ -111,7 +116,7 @@ def _bearers(spotter: Spotter, run: list[Mention]) -> Candidates:
     index, lang = spotter.lexicon.index, spotter.lexicon.lang
     words = {spotter.words[piece.first].folded for piece in run}
     rows = [
-        row._replace(partial=False, bias=0.0)
+        row._replace(prior=max(row.prior, 1.0), partial=False, alias=False, bias=0.0)
         for row in run[-1].candidates.rows()
         if row.capital and any(words <= set(fold(name).split()) for name in index.lemmas(row.synset, lang))
     ]

@@ -12,17 +12,17 @@ from shinar.release.arrays import Array
 
 OWN = ("bias", "prior", "tag", "weight", "rare", "degree", "fame", "entity")
 NAME = ("capital", "miscased", "partial", "alias", "anchored", "recalled")
-# Whether the other words of the candidate's title are right beside the mention, or not even in its passage.
-ECHOES = ("beside", "unechoed")
-GRAPH = ("near", "sentences", "passage", "adjacent", "elsewhere", "repeated")
+# Whether the candidate's title is the mention as written, and its other words right beside it or not in its passage.
+ECHOES = ("titled", "beside", "unechoed")
+GRAPH = ("near", "sentences", "passage", "adjacent", "elsewhere", "cocited", "cocited_most", "repeated")
 VECTORS = ("neighbours", "near_fit", "wide_fit", "topic_fit")
 ENCODED = ("encoder", "usage", "setting")
 FEATURES = (*OWN, *NAME, *ECHOES, *GRAPH, *collocations.SLOTS, *VECTORS, *ENCODED)
 
 BIAS, PRIOR, TAG, WEIGHT, RARE, DEGREE, FAME, ENTITY = range(len(OWN))
 CAPITAL, MISCASED, PARTIAL, ALIAS, ANCHORED, RECALLED = map(FEATURES.index, NAME)
-BESIDE, UNECHOED = map(FEATURES.index, ECHOES)
-NEAR, SENTENCES, PASSAGE, ADJACENT, ELSEWHERE, REPEATED = map(FEATURES.index, GRAPH)
+TITLED, BESIDE, UNECHOED = map(FEATURES.index, ECHOES)
+NEAR, SENTENCES, PASSAGE, ADJACENT, ELSEWHERE, COCITED, COCITED_MOST, REPEATED = map(FEATURES.index, GRAPH)
 NEIGHBOURS, NEAR_FIT, WIDE_FIT, TOPIC_FIT = map(FEATURES.index, VECTORS)
 COLLOCATIONS = slice(REPEATED + 1, NEIGHBOURS)
 ENCODER, USAGE, SETTING = map(FEATURES.index, ENCODED)

@@ -76,7 +76,7 @@ class Lexicon:
         self._words: dict[str, Word] = {}
         self._senses = lru_cache(256)(index.senses)
         self.candidates = lru_cache(_CACHED)(self._candidates)
-        self.title_words = lru_cache(_CACHED // 4)(self._title_words)
+        self.title = lru_cache(_CACHED // 4)(self._title)
         self.extend = lru_cache(_CACHED)(self._extend)
 
     def words(self, spellings: list[str]) -> list[Word]:
@@ -156,11 +156,12 @@ class Lexicon:
             guess["n:"] += 1 + sum(guess.values()) / 3
         return guess
 
-    def _title_words(self, synset: int) -> frozenset[str]:
-        """The content words of a synset's article's title, or else of its best name."""
+    def _title(self, synset: int) -> tuple[str, frozenset[str]]:
+        """A synset's article's title or else its best name, without its first letter and spaces, and its content words."""
         title = self.index.wikipedia(synset, self.lang) or self.index.label(synset, self.lang)
         names = ((word, self.name(word)) for word in re.findall(r"\w\w+", fold(title)))
-        return frozenset(word for word, name in names if name is None or not self.index.name_flags[name] & FUNCTION_WORD)
+        words = frozenset(word for word, name in names if name is None or not self.index.name_flags[name] & FUNCTION_WORD)
+        return re.sub("[ -]", "", title[1:]), words
 
     def _continues(self, prefix: str) -> bool:
         for lang in self._searched:

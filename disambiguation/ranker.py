@@ -10,6 +10,7 @@ import numba
 import numpy as np
 
 from shinar.disambiguation import collocations, features, vectors
+from shinar.disambiguation.cocitation import write_cocitation
 from shinar.disambiguation.context import Context, Ranking, context_of
 from shinar.disambiguation.encoder import Encoder
 from shinar.disambiguation.entities import echoes
@@ -23,7 +24,7 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 
 # There are weights for each of what the knowledge base and the mode offer, and for each kind of mention.
 GRAPH, VECTORS, ENCODER = LEVELS = ("graph", "vectors", "encoder")
-ENGLISH_WORDS, OTHER_WORDS, NAMES, LISTED_NAMES = KINDS = ("english", "translated", "names", "listed")
+ENGLISH_WORDS, OTHER_WORDS, NAMES, PARTS, LISTED_NAMES = KINDS = ("english", "translated", "names", "parts", "listed")
 
 
 class Weights(NamedTuple):
@@ -90,7 +91,7 @@ class Ranker:
         if lang == collocations.LANGUAGE:
             collocations.write_fits(self._collocations, context, spotter.hashes(), asked, rows[:, features.COLLOCATIONS])
         for number in np.flatnonzero(context.wanted & ambiguous & context.linked[context.term]).tolist():
-            rows[context.starts[number] : context.starts[number + 1], features.BESIDE : features.UNECHOED + 1] = echoes(spotter, mentions[number])
+            rows[context.starts[number] : context.starts[number + 1], features.TITLED : features.UNECHOED + 1] = echoes(spotter, mentions[number])
         terms = None
         if self.vectors is not None:
             terms = vectors.term_vectors(context, self.vectors)
@@ -116,13 +117,16 @@ class Ranker:
         shares = features.softmax(features.first_logits(context, rows), context.starts)
         voters = features.voters_of(context, self.network, shares, rows)
         features.write_votes(context, self.network, voters, asked, rows)
+        if context.linked[context.term[asked]].any():
+            write_cocitation(context, self.network, voters, asked, rows)
         return Evidence(context, voters, terms, rows)
 
     def rank(self, evidence: Evidence, lang: str, role: str | None, *, listed: bool = False) -> Ranking:
         """With `listed`, the names' candidates are the caller's, of which the lexicon's priors say less."""
         level = self.level(role)
         words = load_weights(level, ENGLISH_WORDS if lang == "en" else OTHER_WORDS)
-        scores, best, absent = _rank(evidence.context, evidence.rows, words, load_weights(level, LISTED_NAMES if listed else NAMES))
+        names, parts = (load_weights(level, LISTED_NAMES if listed else kind) for kind in (NAMES, PARTS))
+        scores, best, absent = _rank(evidence.context, evidence.rows, (words, names, parts))
         if lang != "en":
             # A small wordnet often lacks the very sense that is meant.
             unlisted = 1 - self._languages[lang].coverage
@@ -131,11 +135,16 @@ class Ranker:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _rank(context: Context, rows: Array, words: Weights, names: Weights) -> tuple[Array, Array, Array]:
+def _rank(context: Context, rows: Array, weights: tuple[Weights, Weights, Weights]) -> tuple[Array, Array, Array]:
+    """With the weights of words, of names, and of those that are only a part of their likeliest candidate's name."""
+    kinds = np.zeros(len(context.lemma), np.int64)
+    for term in np.flatnonzero(context.linked):
+        likeliest = context.candidates[context.indptr[term]]
+        kinds[term] = 2 if likeliest.partial and not likeliest.anchored else 1
     logits, starts = np.zeros(len(rows), np.float32), context.starts
     for mention, term in enumerate(context.term):
         if context.wanted[mention] and starts[mention + 1] - starts[mention] > 1:
-            linear, hidden, output, _ = names if context.linked[term] else words
+            linear, hidden, output, _ = weights[kinds[term]]
             for row in range(starts[mention], starts[mention + 1]):
                 logits[row] = rows[row, features.BIAS] + vectors.dot(rows[row], linear)
                 for unit in range(len(output)):
@@ -145,6 +154,6 @@ def _rank(context: Context, rows: Array, words: Weights, names: Weights) -> tupl
     for mention, term in enumerate(context.term):
         if context.wanted[mention]:
             best[mention] = logits[starts[mention] : starts[mention + 1]].argmax()
-            present = names.present if context.linked[term] else words.present
+            present = weights[kinds[term]].present
             absent[mention] = 1 / (1 + np.exp(vectors.dot(rows[starts[mention] + best[mention]], present) + present[-1]))
     return scores, best, absent

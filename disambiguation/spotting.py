@@ -195,6 +195,11 @@ class Spotter:
         before = token - 1
         while before >= 0 and token - before < 4 and self.passage.spellings[before] in _QUOTES:
             before -= 1
+        if before > 0 and self.passage.spellings[before] == "." and not self.words[token].is_function:
+            # The full stop of an initial, or of "Mr.".
+            short = self.words[before - 1]
+            if short.case == TITLE and (len(short.folded) == 1 or short.folded in english.FORMS_OF_ADDRESS):
+                return False
         return before < 0 or self.words[before].ends_sentence
 
     def likeliest_pos(self, token: int, options: dict[str, Candidates], *, alone: bool = False) -> Candidates:
@@ -262,7 +267,7 @@ class Spotter:
         words, starts, ends = self.words, self.passage.starts, self.passage.ends
         found: Multiwords = []
         last = first + 1
-        if last == len(words) or not (words[first].starts_multiword or starts[last] == ends[first]):
+        if last == len(words) or not words[first].folded or not (words[first].starts_multiword or starts[last] == ends[first]):
             return found
         extend = self.lexicon.extend
         prefixes: tuple[str, ...] | list[str] = words[first].stems

@@ -13,7 +13,7 @@ from shinar.disambiguation.ranker import WEIGHTS, Weights
 from shinar.release.arrays import Array
 
 # A linear ranker must keep its sense on knowledge bases that are unlike those it was fitted on.
-_NEVER_AGAINST = {"prior", "fame", "anchored", "recalled", "beside", *GRAPH, *VECTORS, *ENCODED}
+_NEVER_AGAINST = {"prior", "fame", "anchored", "recalled", "titled", "beside", *GRAPH, *VECTORS, *ENCODED}
 _NEVER_FOR = {"miscased", "partial", "alias", "unechoed"}
 
 

@@ -36,7 +36,7 @@ def write_model(folder):
 
     tokenizer = Tokenizer(models.WordPiece(VOCABULARY))
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
-    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    tokenizer.post_processor = processors.TemplateProcessing([{"ids": [1]}, {"seq": "A"}, {"ids": [2]}])
     tokenizer.save(str(folder / "tokenizer.json"))
     return folder
 

@@ -42,6 +42,7 @@ def test_function_words_get_no_senses(kb, mode):
     ("lang", "text", "expected"),
     [
         ("en", "The MICE sat\ndown", {"MICE": "wn:02330245n", "sat\ndown": "wn:01543123v"}),
+        ("en", "A title\n\nDogs sat", {"Dogs": "wn:02084071n", "sat": "wn:01543123v"}),
         ("en", "Zed Bank wrote to dog@river.org", {}),
         ("en", "an interest-rate", {"interest-rate": "wn:13319032n"}),
         ("en", "interest. Rate", {"interest": "wn:05682950n", "Rate": "wn:13325010n"}),

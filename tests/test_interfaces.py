@@ -115,7 +115,7 @@ def test_the_unified_format_is_answered_and_scored(home, tmp_path):
     }
     (tmp_path / "wrong.txt").write_text("d0.s0.t0 bank%1:17:00::\n")
     scored = run("evaluate", data, "--predictions", tmp_path / "wrong.txt", "--kb", home)
-    assert scored.splitlines()[1].split()[:6] == ["all", "3", "33.3", "0.0", "0.0", "0.0"]
+    assert scored.splitlines()[-1].split()[:6] == ["all", "3", "33.3", "0.0", "0.0", "0.0"]
 
 
 @pytest.mark.parametrize(

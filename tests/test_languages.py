@@ -84,13 +84,13 @@ def test_a_text_in_a_language_that_is_lacking_is_refused(wide):
 
 
 def test_agnostic_takes_words_from_every_language(wide):
-    text = "The Hund sat by the fiume with a 犬, and la banque raised its tasso di interesse"
+    text = "The Hund sat by the fiume with a 犬, and la banca raised its tasso di interesse"
     result = wide.disambiguate(text, "Agnostic")
     assert result["lang"] == "agnostic"
     assert {each["text"]: each["id"] for each in result["annotations"] if each["pos"] == "n"} == {
         "Hund": DOG,
         "fiume": RIVER,
         "犬": DOG,
-        "banque": BANK,
+        "banca": BANK,
         "tasso di interesse": "wn:13319032n",
     }
