@@ -38,8 +38,8 @@ from shinar.release.settings import Limits, cache_folder
 
 LANGUAGES = ("es", "it", "fr", "pt", "nl", "fi", "pl", "de")
 WORD_FEATURES = ("prior", "degree", "miscased", "near", "sentences", "passage", "repeated")
-NAME_FEATURES = ("prior", "degree", "fame", *features.NAME, *features.ECHOES, "near", "sentences", "passage", "adjacent", "elsewhere", "cocited", "cocited_most")
-PRESENCE_FEATURES = ("prior", "weight", "partial", "alias", "anchored", "sentences", "passage", "adjacent", "cocited_most")
+NAME_FEATURES = ("prior", "degree", "fame", *features.NAME, *features.ECHOES, "near", "sentences", "passage", "adjacent", "supporters", "before", "after", "around", "elsewhere", "cocited", "cocited_most")
+PRESENCE_FEATURES = ("prior", "weight", "partial", "alias", "anchored", "sentences", "passage", "adjacent", "supporters", "cocited_most")
 # Each set's share in each kind's weights. WordNet's examples are mostly of rare senses, and keep the ranker from
 # trusting the counts too far.
 MIXES = {

@@ -36,7 +36,7 @@ def write_cocitation(context: Context, network: Network, voters: Voters, asked: 
     first_row = np.full(len(context.lemma), -1)
     for mention in asked:
         term = context.term[mention]
-        for place in range(context.indptr[term + 1] - context.indptr[term] if context.linked[term] else 0):
+        for place in range(context.indptr[term + 1] - context.indptr[term]):
             row = rows[context.starts[mention] + place]
             if first_row[term] >= 0:
                 row[COCITED : COCITED_MOST + 1] = rows[first_row[term] + place, COCITED : COCITED_MOST + 1]

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from shinar.disambiguation.context import Context
 
 LANGUAGE = "en"
+# The two tables: from the tagged text, and from the settings of Wikipedia's links.
+OF_WORDS, OF_LINKS = "collocations", "link_collocations"
 SLOTS = ("form", "before", "after", "two_before", "two_after", "around")
 
 # The corpus as a whole counts as this many occurrences of each synset.
@@ -38,17 +40,17 @@ def word_hash(folded: str) -> int:
     return zlib.crc32(folded.encode())
 
 
-def save_counts(export: Path, contexts: Array, synsets: Array) -> None:
+def save_counts(export: Path, name: str, contexts: Array, synsets: Array) -> None:
     """From the `contexts_of` some tagged occurrences, and their synsets."""
     contexts = np.column_stack([contexts, np.full(len(contexts), _ANY_CONTEXT)])
     keys = [_key(contexts, synset) for synset in (synsets[:, None].astype(np.int64), np.int64(_ANY_SYNSET))]
     distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
     indptr = row_pointers((distinct >> _SHIFT) + (1 << _BUCKET_BITS - 1), 1 << _BUCKET_BITS).astype(np.int32)
-    save_arrays(export, "collocations", keys=distinct, counts=counts.astype(np.int32), indptr=indptr)
+    save_arrays(export, name, keys=distinct, counts=counts.astype(np.int32), indptr=indptr)
 
 
-def load_counts(export: Path) -> Counts:
-    return Counts(*(load_array(export, f"collocations.{part}") for part in Counts._fields))
+def load_counts(export: Path, name: str) -> Counts:
+    return Counts(*(load_array(export, f"{name}.{part}") for part in Counts._fields))
 
 
 @numba.njit(cache=True, nogil=True)

@@ -14,7 +14,7 @@ OWN = ("bias", "prior", "tag", "weight", "rare", "degree", "fame", "entity")
 NAME = ("capital", "miscased", "partial", "alias", "anchored", "recalled")
 # Whether the candidate's title is the mention as written, and its other words right beside it or not in its passage.
 ECHOES = ("titled", "beside", "unechoed")
-GRAPH = ("near", "sentences", "passage", "adjacent", "elsewhere", "cocited", "cocited_most", "repeated")
+GRAPH = ("near", "sentences", "passage", "adjacent", "supporters", "elsewhere", "cocited", "cocited_most", "repeated")
 VECTORS = ("neighbours", "near_fit", "wide_fit", "topic_fit")
 ENCODED = ("encoder", "usage", "setting")
 FEATURES = (*OWN, *NAME, *ECHOES, *GRAPH, *collocations.SLOTS, *VECTORS, *ENCODED)
@@ -22,7 +22,7 @@ FEATURES = (*OWN, *NAME, *ECHOES, *GRAPH, *collocations.SLOTS, *VECTORS, *ENCODE
 BIAS, PRIOR, TAG, WEIGHT, RARE, DEGREE, FAME, ENTITY = range(len(OWN))
 CAPITAL, MISCASED, PARTIAL, ALIAS, ANCHORED, RECALLED = map(FEATURES.index, NAME)
 TITLED, BESIDE, UNECHOED = map(FEATURES.index, ECHOES)
-NEAR, SENTENCES, PASSAGE, ADJACENT, ELSEWHERE, COCITED, COCITED_MOST, REPEATED = map(FEATURES.index, GRAPH)
+NEAR, SENTENCES, PASSAGE, ADJACENT, SUPPORTERS, ELSEWHERE, COCITED, COCITED_MOST, REPEATED = map(FEATURES.index, GRAPH)
 NEIGHBOURS, NEAR_FIT, WIDE_FIT, TOPIC_FIT = map(FEATURES.index, VECTORS)
 COLLOCATIONS = slice(REPEATED + 1, NEIGHBOURS)
 ENCODER, USAGE, SETTING = map(FEATURES.index, ENCODED)
@@ -179,12 +179,15 @@ def write_votes(context: Context, network: Network, voters: Voters, asked: Array
     for term in range(terms):
         for place in range(context.indptr[term + 1] - context.indptr[term] if first_mention[term] >= 0 else 0):
             synset = context.candidates[context.indptr[term] + place].synset
-            adjacent = elsewhere = 0.0
+            adjacent = supporters = elsewhere = 0.0
             if context.linked[term]:
                 elsewhere = min(1.0, _gather(context, voters, term, synset, 1.0, voters.belief, mass))
+                mass[:] = 0.0
                 for edge in range(edges[synset], edges[synset + 1]):
                     if voters.head[neighbours[edge] & mask]:
                         adjacent += _gather(context, voters, term, neighbours[edge], 1.0, voters.belief, mass)
+                # As in Babelfy, many words with one link each count for more than one word with many.
+                supporters = np.log1p((mass > 0).sum())
             everywhere = signature_votes(context, network, voters, term, synset, mass)
             mention = first_mention[term]
             while mention >= 0:
@@ -196,5 +199,5 @@ def write_votes(context: Context, network: Network, voters: Voters, asked: Array
                 row = rows[context.starts[mention] + place]
                 row[NEAR], row[SENTENCES] = np.log1p(near / USUAL_VOTES[0]), np.log1p(around / USUAL_VOTES[1])
                 row[PASSAGE] = np.log1p(everywhere / USUAL_VOTES[2])
-                row[ADJACENT], row[ELSEWHERE] = np.log1p(2 * adjacent), elsewhere
+                row[ADJACENT], row[SUPPORTERS], row[ELSEWHERE] = np.log1p(2 * adjacent), supporters, elsewhere
                 mention = next_mention[mention]

@@ -1,7 +1,7 @@
 """Modes `fast` and `accurate`: a small network over each candidate's features, and a softmax over the candidates."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,7 +58,7 @@ class Ranker:
         self._languages = index.header.languages
         graphs = load_csr(export, "signatures"), load_csr(export, "graph")
         self.network = Network(*graphs, index.pos, index.is_entity, index.uses)
-        self._collocations = collocations.load_counts(export)
+        self._collocations = cache(partial(collocations.load_counts, export))
         self.vectors = load_array(export, "synsets.vectors") if index.header.encoders else None
         self._encoders: dict[str, tuple[Encoder, vectors.Head]] = {}
 
@@ -88,9 +88,16 @@ class Ranker:
             rows[:, features.PARTIAL] *= rows[:, features.ALIAS]
         ambiguous = context.starts[1:] - context.starts[:-1] > 1
         asked = np.flatnonzero(context.wanted & (ambiguous | context.linked[context.term]))
-        if lang == collocations.LANGUAGE:
-            collocations.write_fits(self._collocations, context, spotter.hashes(), asked, rows[:, features.COLLOCATIONS])
-        for number in np.flatnonzero(context.wanted & ambiguous & context.linked[context.term]).tolist():
+        linked = context.linked[context.term[asked]]
+        names = asked[linked]
+        for table, some, counted in (
+            (collocations.OF_WORDS, asked[~linked], lang == collocations.LANGUAGE),
+            (collocations.OF_LINKS, names, self._languages[lang].links),
+        ):
+            if counted and len(some):
+                columns = rows[:, features.COLLOCATIONS]
+                collocations.write_fits(self._collocations(table), context, spotter.hashes(), some, columns)
+        for number in names[ambiguous[names]].tolist():
             rows[context.starts[number] : context.starts[number + 1], features.TITLED : features.UNECHOED + 1] = echoes(spotter, mentions[number])
         terms = None
         if self.vectors is not None:
@@ -117,8 +124,8 @@ class Ranker:
         shares = features.softmax(features.first_logits(context, rows), context.starts)
         voters = features.voters_of(context, self.network, shares, rows)
         features.write_votes(context, self.network, voters, asked, rows)
-        if context.linked[context.term[asked]].any():
-            write_cocitation(context, self.network, voters, asked, rows)
+        if len(names):
+            write_cocitation(context, self.network, voters, names, rows)
         return Evidence(context, voters, terms, rows)
 
     def rank(self, evidence: Evidence, lang: str, role: str | None, *, listed: bool = False) -> Ranking:

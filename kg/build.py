@@ -17,7 +17,7 @@ from shinar.kg.emit import load_store
 from shinar.kg.encoders import Models, fetch_models
 from shinar.kg.estimate import announce, disk_needed
 from shinar.kg.executor import local_executor
-from shinar.kg.export import write_export
+from shinar.kg.export import UNPUBLISHED, write_export
 from shinar.kg.merge import merge
 from shinar.kg.progress import Progress
 from shinar.kg.read import read_sources
@@ -108,12 +108,13 @@ def _write_release(
         require_space(folder.parent.parent, disk_needed(counts["senses"], counts["synsets"], edges), "The build")
         # In the export, so that they go wherever it is copied.
         credits = _write_licences(db, export / "licences")
-        # Too bulky to publish, so they reach the export without passing through the store.
-        db.sql("FROM anchors").write_parquet(anchors := str(scratch / "anchors.parquet"))
+        for table in UNPUBLISHED:
+            db.sql(f"FROM {table}").write_parquet(str(scratch / f"{table}.parquet"))
         properties = claimed_properties(db)
         load_store(db, store, recipe.base_iri, progress)
     with open_database(scratch, tables) as db, local_executor() as executor:
-        db.read_parquet(anchors).create_view("anchors")
+        for table in UNPUBLISHED:
+            db.read_parquet(str(scratch / f"{table}.parquet")).create_view(table)
         counts["triples"] = read_back(db, store, recipe.base_iri, properties, scratch, executor, progress)
         write_export(db, export, name, recipe.base_iri, models, executor, progress)
     shutil.rmtree(scratch)

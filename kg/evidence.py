@@ -68,6 +68,18 @@ def corpus_evidence(db: Database) -> Evidence:
     return Evidence(edges, contexts_of(hashes, tagged, tagged), synsets[tagged])
 
 
+def link_contexts(db: Database) -> tuple[Array, Array]:
+    """The contexts of links, and their synsets. Call it after `corpus_evidence`."""
+    links = columns(
+        db,
+        """SELECT word_hash(before) AS before, word_hash(word) AS word, word_hash(after) AS after, export_synsets.synset
+        FROM link_settings JOIN export_synsets ON id = link_settings.synset""",
+    )
+    words = np.column_stack([links["before"], links["word"], links["after"], np.zeros_like(links["word"])]).ravel()
+    places = np.arange(1, len(words), 4, dtype=np.int32)
+    return contexts_of(words, places, places), links["synset"]
+
+
 @lru_cache(1)
 def english_lexicon(export: Path) -> Lexicon:
     return Disambiguator(export, NameIndex(export), Limits()).lexicon(LANGUAGE)

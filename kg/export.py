@@ -8,11 +8,11 @@ import numpy as np
 from opencc import OpenCC
 
 from shinar.disambiguation import japanese, semitic
-from shinar.disambiguation.collocations import LANGUAGE, save_counts
+from shinar.disambiguation.collocations import LANGUAGE, OF_LINKS, OF_WORDS, save_counts
 from shinar.disambiguation.signatures import join_blocks, save_csr, signature_block, triangle_weighted
 from shinar.kg.database import Database, define_function, run_script, scalar
 from shinar.kg.encoders import Models
-from shinar.kg.evidence import corpus_evidence, gloss_evidence, pairs, write_tagger
+from shinar.kg.evidence import corpus_evidence, gloss_evidence, link_contexts, pairs, write_tagger
 from shinar.kg.executor import run_all
 from shinar.kg.export_names import write_name_index
 from shinar.kg.gloss_links import chosen_edges, sure_edges
@@ -26,6 +26,12 @@ from shinar.release.arrays import Array
 from shinar.release.files import FORMAT, write_json
 from shinar.release.home import EXPORT_HEADER
 
+# Merged tables that are too bulky for the store, and so reach the export directly. With their columns.
+UNPUBLISHED = {
+    "anchors": "synset TEXT, lang TEXT, word TEXT, count INTEGER",
+    "link_settings": "synset TEXT, before TEXT, word TEXT, after TEXT",
+}
+
 _FLAGS = ("CAPITALISED", "ACRONYM", "FORM", "PARTIAL", "EXTRA", "STUB", "OWN", "ALIAS", "SURNAME", "ANCHOR")
 _SIGNATURES_PER_JOB = 5000
 _GLOSSES_PER_JOB = 10_000
@@ -34,7 +40,7 @@ _GLOSSES_PER_JOB = 10_000
 def write_export(
     db: Database, export: Path, release: str, base_iri: str, models: Models, executor: Executor, progress: Progress
 ) -> None:
-    """Needs the views of `read_back`, and `anchors`."""
+    """Needs the views of `read_back`, and the tables in UNPUBLISHED."""
     header = names.Header(FORMAT, release, base_iri, {})
     with progress.stage("Indexing names"):
         flags = " ".join(f"WHEN '{flag}' THEN {getattr(names, flag)}" for flag in _FLAGS)
@@ -57,7 +63,8 @@ def write_export(
     jobs = [partial(gloss_evidence, export, glosses[start : start + _GLOSSES_PER_JOB]) for start in starts]
     from_glosses, links = zip(*run_all(executor, progress, "Reading glosses", jobs), strict=True) if jobs else ((), ())
     edges, contexts, synsets = map(np.concatenate, zip(*from_glosses, corpus_evidence(db), strict=True))
-    save_counts(export, contexts, synsets)
+    save_counts(export, OF_WORDS, contexts, synsets)
+    save_counts(export, OF_LINKS, *link_contexts(db))
 
     # The edges that need no guess give the first signatures, which choose the senses of the glosses' other words.
     size = scalar(db, "SELECT count(*) FROM export_synsets")

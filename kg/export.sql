@@ -128,7 +128,8 @@ best AS (
 )
 -- Editors link the rare senses of a common word, not the usual ones, so its anchors leave WordNet's counts alone.
 SELECT lang, name, synset, number, coalesce(capitals, 0) AS capitals, coalesce(count - capitals, 0) AS lower,
-    row[2] | if((lang, name, synset) IN (SELECT (lang, name, synset) FROM last_words), flag('SURNAME'), 0) AS flags,
+    -- A title always has a capital, but links show whether the word does.
+    (row[2] & ~if(row[2] & flag('EXTRA') > 0 AND count > 2 * capitals + 1, flag('CAPITALISED'), 0)) | if((lang, name, synset) IN (SELECT (lang, name, synset) FROM last_words), flag('SURNAME'), 0) AS flags,
     row[1] + if(row[2] & (flag('CAPITALISED') | flag('EXTRA')) > 0, coalesce(count, 0), 0) AS prior
 FROM best LEFT JOIN export_anchors USING (lang, name, synset);
 

@@ -8,7 +8,7 @@ from shinar.kg.database import Database, open_database
 from shinar.kg.encoders import fetch_models
 from shinar.kg.evidence import english_lexicon
 from shinar.kg.executor import local_executor
-from shinar.kg.export import write_export
+from shinar.kg.export import UNPUBLISHED, write_export
 from shinar.kg.progress import Progress
 from shinar.kg.read import read_sources
 from shinar.kg.readback import read_back
@@ -66,7 +66,8 @@ def held_out_export(
     with local_executor() as executor:
         _, tables = read_sources([Source(each.kind, each.path) for each in manifest.inputs], cache, executor, progress)
         with open_database(scratch, tables) as db:
-            db.execute("CREATE TABLE anchors (synset TEXT, lang TEXT, word TEXT, count INTEGER)")
+            for table, columns in UNPUBLISHED.items():
+                db.execute(f"CREATE TABLE {table} ({columns})")
             read_back(db, release.store, manifest.recipe.base_iri, "", scratch, executor, progress)
             db.execute(_WITHOUT)
             (export := scratch / "export").mkdir()

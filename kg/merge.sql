@@ -198,3 +198,9 @@ CREATE TABLE anchors AS
 SELECT synset, lang, word, sum(count)::INTEGER AS count
 FROM names JOIN members ON concept = id SEMI JOIN languages USING (lang) ANTI JOIN struck USING (synset, lang, word)
 WHERE role = 'anchor' GROUP BY ALL;
+
+-- Only for the words that lead to several synsets.
+CREATE TABLE link_settings AS
+SELECT synset, before, word, after
+FROM read_link_settings LEFT JOIN redirects ON page = object JOIN members ON concept = if(page IS NULL, object, target)
+WHERE lower(word) IN (SELECT lower(word) FROM anchors GROUP BY 1 HAVING count(DISTINCT synset) > 1);

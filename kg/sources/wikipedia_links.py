@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from shinar.kg.sources.wikipedia_site import ARTICLE, INTERLANGUAGE, Place, Site
 from shinar.kg.sources.wikipedia_titles import unescape
@@ -15,6 +15,11 @@ LINK = re.compile(rf"\[\[{_TARGET}{_REST}")
 # Most targets need neither cleaning nor escapes. This gives the first letter and the rest of those apart.
 _PLAIN = r"([A-Za-z0-9])([A-Za-z0-9.-]{0,23}+(?: [A-Za-z0-9.-]{1,24}+){0,9}+)(?=[|\]])"
 _PLAIN_OR_NOT = re.compile(rf"\[\[(?:{_PLAIN}|{_TARGET}){_REST}")
+
+# A link whose label is one word, with the word or mark after it. That may be the label of the next link.
+_ONE_WORD = re.compile(rf"\[\[{_TARGET}\|(\w++)\]\]\w*+(?=[ '-]*+(?:\[\[(?:[^\[\]|]*+\|)?)?(\w++|.|$))")
+_LAST_WORD = re.compile(r"\w++|.")
+_WINDOW = 30
 
 _LONGEST_ANCHOR = 100
 _MARKUP = re.compile(r"[{}<>|\x01]|.#")
@@ -61,6 +66,14 @@ class Links:
         ]
         self._anchors.update(links)
         return dict(links).keys()
+
+    def settings(self, text: str) -> Iterator[tuple[str, str, str, str]]:
+        """The article, and the words before, in and after it, of links such as "in [[French language|French]],"."""
+        for link in _ONE_WORD.finditer(text):
+            if article := self.targets.article(link[1]):
+                before = text[max(0, link.start() - _WINDOW) : link.start()].rstrip(" '-]")
+                last = _LAST_WORD.match(before[::-1])
+                yield article, last[0][::-1] if last else ".", link[2], link[3] or "."
 
     def anchors(self) -> Counter[tuple[str | Place, str]]:
         """How often each text links to each place. Texts that are no names are counted as empty."""

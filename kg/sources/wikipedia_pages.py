@@ -110,6 +110,7 @@ class PageReader:
         site, tables = self._site, self._tables
         linked = self._links.read(text)
         tables.links.extend([(concept, target) for target in linked if type(target) is str and target != concept])
+        tables.link_settings.extend(self._links.settings(text))
         places = [target for target in linked if type(target) is tuple]
         categories = [name for namespace, _, name in places if namespace == CATEGORY and name]
         tables.categories.extend((concept, None, category, site.wiki) for category in categories)
