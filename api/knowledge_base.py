@@ -118,7 +118,9 @@ class KnowledgeBase:
         name = self.index.names.get(name_key(lang, folded))
         senses = () if name is None else self.index.senses(name)
         return [
-            synset for synset, _, flags, *_ in senses if not flags & unwanted and POS[self.index.pos.item(synset)] in pos
+            synset
+            for synset, _, flags, *_ in senses
+            if not flags & unwanted and POS[self.index.pos.item(synset)] in pos
         ]
 
     def translate(self, word: str, to: str, *, lang: str = "en", pos: str | None = None) -> dict[Synset, list[str]]:
@@ -146,7 +148,14 @@ class KnowledgeBase:
     ) -> Result:
         """Link a text, or a whole request as HTTP takes it, to synsets. The result is what HTTP answers."""
         if not isinstance(text, Request):
-            given: dict[str, Any] = {"text": text, "lang": lang, "mode": mode, "spans": spans, "markup": markup, "inventory": inventory}
+            given: dict[str, Any] = {
+                "text": text,
+                "lang": lang,
+                "mode": mode,
+                "spans": spans,
+                "markup": markup,
+                "inventory": inventory,
+            }
             given |= {"alternatives": alternatives, "explain": explain, "unknown": unknown}
             text = parse_request(given | dict(text) if isinstance(text, Mapping) else given)
         return self.disambiguator.disambiguate(text)
@@ -176,6 +185,11 @@ class KnowledgeBase:
             tag: {"senses": language.senses, "synsets": language.synsets, "level": language.level}
             for tag, language in header.languages.items()
         }
-        basics = {"release": header.release, "format": header.format, "base_iri": header.base_iri, "encoders": header.encoders}
+        basics = {
+            "release": header.release,
+            "format": header.format,
+            "base_iri": header.base_iri,
+            "encoders": header.encoders,
+        }
         about = {name: value for name, value in (msgspec.to_builtins(manifest) or {}).items() if name != "files"}
         return {**basics, "path": str(self._release.export.parent), **about, "languages": languages}

@@ -45,11 +45,16 @@ def report(name: str, **figures: float) -> None:
 
 
 def report_calibration(name: str, predicted: list[tuple[str, str, float]], key: dict[str, list[str]]) -> None:
-    """The expected calibration error over ten bins, and how many answers with a score near 0.9 are right, in percent."""
+    """The expected calibration error over ten bins, and the share of right answers at about 0.9, in percent."""
     scores, right = np.array([(score, synset in key[each]) for each, synset, score in predicted if each in key]).T
     error = np.abs(np.bincount(np.minimum(9, 10 * scores).astype(int), scores - right)).sum() / len(scores)
     near = (scores >= 0.85) & (scores < 0.95)
-    report(f"{name}, calibration", error=100 * error, near_90=int(near.sum()), right=100 * right[near].sum() / max(1, near.sum()))
+    report(
+        f"{name}, calibration",
+        error=100 * error,
+        near_90=int(near.sum()),
+        right=100 * right[near].sum() / max(1, near.sum()),
+    )
 
 
 def example_sentences(kb: KnowledgeBase, words: int) -> list[str]:

@@ -42,7 +42,11 @@ def read(archive: Path) -> tuple[dict[str, Entity], Corpus, Corpus]:
     entities: dict[str, Entity] = {}
     tuning, test = Corpus([]), Corpus([])
     with tarfile.open(archive) as files:
-        texts = {int(name): files.extractfile(each).read().decode() for each in files if (name := Path(each.name).name).isdigit()}
+        texts = {
+            int(name): files.extractfile(each).read().decode()
+            for each in files
+            if (name := Path(each.name).name).isdigit()
+        }
     for number, text in sorted(texts.items()):
         mentions = []
         for kind, *cells in (line.split("\t") for line in text.splitlines() if line):
@@ -63,7 +67,9 @@ def _add_document(corpus: Corpus, number: int, mentions: list[tuple[str, str, di
     text, spans, instances, shuffler = "", [], {}, random.Random(number)
     for place, (name, answer, candidates) in enumerate(mentions):
         text += ", and "
-        span = Span(len(text), len(text) + len(name), candidates=shuffler.sample([*candidates.values()], len(candidates)))
+        span = Span(
+            len(text), len(text) + len(name), candidates=shuffler.sample([*candidates.values()], len(candidates))
+        )
         text += name
         spans.append(span)
         instances[span.start, span.end] = f"{number}.{place}"
@@ -77,7 +83,9 @@ def build(entities: dict[str, Entity], folder: Path) -> None:
     if (folder / "current").exists():
         return
     root = etree.Element("LexicalResource")
-    lexicon = etree.SubElement(root, "Lexicon", id="ppr", label="PPRforNED", language="en", license="unknown", version="1")
+    lexicon = etree.SubElement(
+        root, "Lexicon", id="ppr", label="PPRforNED", language="en", license="unknown", version="1"
+    )
     named = defaultdict(list)
     for number, entity in entities.items():
         named[entity.title.partition(" (")[0] or entity.title].append(number)
@@ -109,17 +117,23 @@ def main(archive: Path, folder: Path) -> None:
     disambiguator = shinar.open(folder).disambiguator
     index, answers = disambiguator.index, defaultdict(dict)
     for mode in ("fast", "babelfy"):
-        answers[mode] = {instance: synset for instance, synset, _ in evaluation.predict(disambiguator, test.documents, mode)}
+        answers[mode] = {
+            instance: synset for instance, synset, _ in evaluation.predict(disambiguator, test.documents, mode)
+        }
     for document in test.documents:
         document.request.mode = "babelfy"
         for spotter, found in disambiguator.mentions(disambiguator.prepare(document.request)):
             if found := [each for each in found if each.candidates.synsets]:
-                ranking = babelfy.rank(context_of(spotter, found), disambiguator.ranker.network.signatures, index.is_entity, densest=False)
+                ranking = babelfy.rank(
+                    context_of(spotter, found), disambiguator.ranker.network.signatures, index.is_entity, densest=False
+                )
                 for mention, best in zip(found, ranking.best, strict=True):
                     if instance := document.instances.get((mention.start, mention.end)):
                         synsets = mention.candidates.synsets
                         answers["babelfy without the densest subgraph"][instance] = index.ids[synsets[best]]
-                        answers["most linked"][instance] = index.ids[max(synsets, key=lambda each: entities[index.ids[each][8:-1]].count)]
+                        answers["most linked"][instance] = index.ids[
+                            max(synsets, key=lambda each: entities[index.ids[each][8:-1]].count)
+                        ]
     for name, given in answers.items():
         report(f"PPRforNED, {name}", mentions=len(test.key), accuracy=evaluation.score(given, {}, test.key).recall)
 

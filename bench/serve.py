@@ -85,10 +85,18 @@ def main(folder: str) -> None:
                 bodies = (json.dumps({"text": text, "mode": mode}) for text in sentences[number::10])
                 time_requests(f"one sentence, {mode}", port, (("/api/disambiguate", body) for body in bodies))
             for mode in modes[:-1]:
-                time_requests(f"a book, {mode}", port, [("/api/disambiguate", json.dumps({"text": " ".join(sentences), "mode": mode}))])
+                time_requests(
+                    f"a book, {mode}",
+                    port,
+                    [("/api/disambiguate", json.dumps({"text": " ".join(sentences), "mode": mode}))],
+                )
             report_workers("worker, after English", server.pid, export)
             for lang in foreign * 2:
-                time_requests(f"one sentence, {lang} detected", port, [("/api/disambiguate", json.dumps({"text": FOREIGN[lang]}))] * 50)
+                time_requests(
+                    f"one sentence, {lang} detected",
+                    port,
+                    [("/api/disambiguate", json.dumps({"text": FOREIGN[lang]}))] * 50,
+                )
             report_workers("worker, after other languages too", server.pid, export)
         finally:
             server.terminate()

@@ -59,7 +59,7 @@ def lesk(documents: list[Document]) -> Callable[[], dict[str, str]]:
         for document in documents:
             text = document.request.text
             for span in document.request.spans:
-                sentence = text[text.rfind(" . ", 0, span.start) + 1 :][: 1000].partition(" . ")[0].split()
+                sentence = text[text.rfind(" . ", 0, span.start) + 1 :][:1000].partition(" . ")[0].split()
                 synsets = wordnet.synsets(span.lemma, span.pos)
                 if found := synsets and wsd.lesk(sentence, span.lemma, synsets=synsets):
                     answers[document.instances[span.start, span.end]] = f"wn:{found.offset():08}{span.pos}"
@@ -77,7 +77,7 @@ def ukb(disambiguator: Disambiguator, documents: list[Document]) -> Callable[[],
         [each for each in sentence if each.candidates.synsets]
         for document in documents
         for spotter, mentions in disambiguator.mentions(disambiguator.prepare(document.request))
-        for _, sentence in groupby(mentions, lambda each: spotter.sentences[each.first])
+        for _, sentence in groupby(mentions, lambda each, spotter=spotter: spotter.sentences[each.first])
     ]
     contexts = [each for each in contexts if any(mention.wanted for mention in each)]
 
@@ -86,7 +86,9 @@ def ukb(disambiguator: Disambiguator, documents: list[Document]) -> Callable[[],
         for context in contexts[:: len(contexts) // UKB_CONTEXTS]:
             start = np.zeros(graph.shape[0], np.float32)
             for mention in context:
-                start[mention.candidates.synsets] += [row.prior / mention.candidates.weight for row in mention.candidates.rows()]
+                start[mention.candidates.synsets] += [
+                    row.prior / mention.candidates.weight for row in mention.candidates.rows()
+                ]
             rank = start
             for _ in range(ITERATIONS):
                 rank = DAMPING * (steps @ rank) + (1 - DAMPING) * start
@@ -106,7 +108,10 @@ def on_all(folder: str, data: Path) -> None:
     for mode in disambiguator.modes("en"):
         fresh = shinar.open(folder).disambiguator
         fresh.warm_up()
-        first, *later = (rate(lambda fresh=fresh, mode=mode: len([*evaluation.predict(fresh, corpus.documents, mode)])) for _ in range(4))
+        first, *later = (
+            rate(lambda fresh=fresh, mode=mode: len([*evaluation.predict(fresh, corpus.documents, mode)]))
+            for _ in range(4)
+        )
         warm = statistics.median(later)
         ratios = {"first_to_lesk": first / of_lesk[0], "warm_to_lesk": warm / of_lesk[1], "warm_to_ukb": warm / of_ukb}
         report(f"{mode}, targets per CPU-second", first_pass=first, warm=warm, **ratios)
@@ -126,12 +131,19 @@ def interfaces(folder: str) -> None:
         report(f"Python, {mode}, a sentence", median_ms=statistics.median(times))
         started, cpu = time.perf_counter(), time.process_time()
         found = len(kb.disambiguate(book, mode=mode)["annotations"])
-        report(f"Python, {mode}, a book", annotations=found, seconds=time.perf_counter() - started, cpu_seconds=time.process_time() - cpu)
+        report(
+            f"Python, {mode}, a book",
+            annotations=found,
+            seconds=time.perf_counter() - started,
+            cpu_seconds=time.process_time() - cpu,
+        )
         for name, content in (("a sentence", sentences[0]), ("a book", book)):
             with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file, Path(os.devnull).open("wb") as nowhere:
                 file.write(content)
                 file.flush()
-                figures = cost([SHINAR, "disambiguate", "--kb", folder, "--mode", mode, "--format", "json", file.name], nowhere)
+                figures = cost(
+                    [SHINAR, "disambiguate", "--kb", folder, "--mode", mode, "--format", "json", file.name], nowhere
+                )
             report(f"command line, {mode}, {name}", words=len(content.split()), **figures)
 
 

@@ -25,7 +25,18 @@ from shinar.disambiguation.candidates import LOWER, NOTHING, Candidates, pack
 from shinar.disambiguation.corpora import Corpus, Document, read_corpus
 from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.encoder import ENGLISH, MULTILINGUAL
-from shinar.disambiguation.ranker import ENCODER, ENGLISH_WORDS, GRAPH, LEVELS, LISTED_NAMES, NAMES, OTHER_WORDS, PARTS, VECTORS, Weights
+from shinar.disambiguation.ranker import (
+    ENCODER,
+    ENGLISH_WORDS,
+    GRAPH,
+    LEVELS,
+    LISTED_NAMES,
+    NAMES,
+    OTHER_WORDS,
+    PARTS,
+    VECTORS,
+    Weights,
+)
 from shinar.disambiguation.request import ALL, WIKIPEDIA, Request, Span
 from shinar.disambiguation.spotting import Mention
 from shinar.disambiguation.training import Examples, examples_of, fit, mixed, save_weights, with_presence
@@ -38,12 +49,44 @@ from shinar.release.settings import Limits, cache_folder
 
 LANGUAGES = ("es", "it", "fr", "pt", "nl", "fi", "pl", "de")
 WORD_FEATURES = ("prior", "degree", "miscased", "near", "sentences", "passage", "repeated")
-NAME_FEATURES = ("prior", "degree", "fame", *features.NAME, *features.ECHOES, "near", "sentences", "passage", "adjacent", "supporters", "before", "after", "around", "elsewhere", "cocited", "cocited_most")
-PRESENCE_FEATURES = ("prior", "weight", "partial", "alias", "anchored", "sentences", "passage", "adjacent", "supporters", "cocited_most")
+NAME_FEATURES = (
+    "prior",
+    "degree",
+    "fame",
+    *features.NAME,
+    *features.ECHOES,
+    "near",
+    "sentences",
+    "passage",
+    "adjacent",
+    "supporters",
+    "elsewhere",
+    "cocited",
+    "cocited_most",
+)
+PRESENCE_FEATURES = (
+    "prior",
+    "weight",
+    "partial",
+    "alias",
+    "anchored",
+    "sentences",
+    "passage",
+    "adjacent",
+    "supporters",
+    "cocited_most",
+)
 # Each set's share in each kind's weights. WordNet's examples are mostly of rare senses, and keep the ranker from
 # trusting the counts too far.
 MIXES = {
-    ENGLISH_WORDS: {"semcor": 1, "examples": 0.3, "senseval2": 0.5, "semeval2007": 0.1, "senseval2 bare": 0.3, "semeval2007 bare": 0.06},
+    ENGLISH_WORDS: {
+        "semcor": 1,
+        "examples": 0.3,
+        "senseval2": 0.5,
+        "semeval2007": 0.1,
+        "senseval2 bare": 0.3,
+        "semeval2007 bare": 0.06,
+    },
     OTHER_WORDS: {"translated": 1, "uncounted": 1},
     NAMES: {"links": 1, "names": 0.5},
     PARTS: {"shortened": 1, "names parts": 0.5},
@@ -69,12 +112,21 @@ def is_part(candidates: Candidates) -> bool:
 
 
 def gather(
-    disambiguator: Disambiguator, corpus: Corpus, *, wanted: Callable[[Candidates], bool] = is_word, role: str | None = ENGLISH, rewrite: Rewrite | None = None
+    disambiguator: Disambiguator,
+    corpus: Corpus,
+    *,
+    wanted: Callable[[Candidates], bool] = is_word,
+    role: str | None = ENGLISH,
+    rewrite: Rewrite | None = None,
 ) -> Gathered:
     """The rows of the wanted mentions, as each level's ranker would get them."""
     index, without_vectors = disambiguator.index, copy.copy(disambiguator.ranker)
     without_vectors.vectors = None
-    rankers = {GRAPH: (without_vectors, None), VECTORS: (disambiguator.ranker, None), ENCODER: (disambiguator.ranker, role)}
+    rankers = {
+        GRAPH: (without_vectors, None),
+        VECTORS: (disambiguator.ranker, None),
+        ENCODER: (disambiguator.ranker, role),
+    }
     found = defaultdict(list)
     for document in corpus.documents:
         for spotter, mentions in disambiguator.mentions(disambiguator.prepare(document.request)):
@@ -97,13 +149,17 @@ def corpus_of(texts: Iterable[Tagged], index: NameIndex) -> Corpus:
     for number, text in enumerate(texts):
         instances = {(span.start, span.end): f"{number}.{span.start}" for span in text.spans}
         corpus.key |= {each: [index.ids[synset]] for each, synset in zip(instances.values(), text.synsets, strict=True)}
-        spans = [replace(span, pos=index.ids[synset][-1]) for span, synset in zip(text.spans, text.synsets, strict=True)]
+        spans = [
+            replace(span, pos=index.ids[synset][-1]) for span, synset in zip(text.spans, text.synsets, strict=True)
+        ]
         corpus.documents.append(Document(Request(text.text, "en", spans=spans), instances))
     return corpus
 
 
 def some_bare(corpus: Corpus, every: int) -> Corpus:
-    return Corpus([evaluation.bare(each) if n % every == 0 else each for n, each in enumerate(corpus.documents)], corpus.key)
+    return Corpus(
+        [evaluation.bare(each) if n % every == 0 else each for n, each in enumerate(corpus.documents)], corpus.key
+    )
 
 
 def translator(disambiguator: Disambiguator) -> Rewrite:
@@ -138,9 +194,14 @@ def uncounted(index: NameIndex) -> Rewrite:
     return rewrite
 
 
-def gather_senses(core: Disambiguator, held: Disambiguator, documents: list[Tagged], examples: list[Tagged], sets: Path) -> dict[str, Gathered]:
+def gather_senses(
+    core: Disambiguator, held: Disambiguator, documents: list[Tagged], examples: list[Tagged], sets: Path
+) -> dict[str, Gathered]:
     corpus = corpus_of(documents, held.index)
-    found = {"semcor": gather(held, some_bare(corpus, 3)), "examples": gather(held, some_bare(corpus_of(examples[::2], held.index), 3))}
+    found = {
+        "semcor": gather(held, some_bare(corpus, 3)),
+        "examples": gather(held, some_bare(corpus_of(examples[::2], held.index), 3)),
+    }
     for name in ("senseval2", "semeval2007"):
         tuning = read_corpus(sets / f"{name}.data.xml", core.index)
         found[name], found[f"{name} bare"] = gather(core, tuning), gather(core, some_bare(tuning, 1))
@@ -175,7 +236,9 @@ def gather_names(wikipedia: Disambiguator, links: Path, entities: Disambiguator,
         found[name] = gather(wikipedia, Corpus(asked, corpus.key), wanted=wanted)
         # Editors link a page once, so its other mentions would seem to speak against it.
         for level, examples in found[name].items():
-            found[name][level] = examples.where(np.add.reduceat(examples.rows[:, features.RECALLED], examples.starts) == 0)
+            found[name][level] = examples.where(
+                np.add.reduceat(examples.rows[:, features.RECALLED], examples.starts) == 0
+            )
             found[name][level].rows[:, features.ELSEWHERE] = 0
     found["ppr"] = gather(entities, ppr.read(archive)[1], wanted=is_name, role=None)
     return found
@@ -193,8 +256,9 @@ def fit_all(found: dict[str, Gathered]) -> dict[tuple[str, str], Weights]:
         words = fit(sets[ENGLISH_WORDS], (*WORD_FEATURES, *counted, *added), units=6)
         fitted[level, ENGLISH_WORDS] = with_presence(words, sets[ENGLISH_WORDS], ())
         fitted[level, OTHER_WORDS] = fit(sets[OTHER_WORDS], (*WORD_FEATURES, *added), fixed=["tag"])
-        for kind in (NAMES, PARTS):
-            names = fit(sets[kind], (*NAME_FEATURES, *added), ridge=3e-4, fixed=["tag"])
+        # Parts of names have a tenth of the examples, and no counts of the words beside them.
+        for kind, beside, ridge in ((NAMES, ("before", "after"), 3e-4), (PARTS, (), 1e-3)):
+            names = fit(sets[kind], (*NAME_FEATURES, *beside, *added), ridge=ridge, fixed=["tag"])
             fitted[level, kind] = with_presence(names, sets[kind], PRESENCE_FEATURES)
         listed = fit(sets[LISTED_NAMES], (*NAME_FEATURES, "weight", *added), units=6, fixed=["tag"])
         fitted[level, LISTED_NAMES] = listed._replace(present=fitted[level, NAMES].present)
@@ -207,7 +271,9 @@ def main(core: str, sets: str, wikipedia: str, links: str, entities: str, archiv
         export, *texts = held_out_export(Home(Path(core)).open(), Path(scratch), cache_folder(), Progress())
         held = Disambiguator(export, NameIndex(export), Limits())
         found = gather_senses(shinar.open(core).disambiguator, held, *texts, Path(sets))
-    found |= gather_names(shinar.open(wikipedia).disambiguator, Path(links), shinar.open(entities).disambiguator, Path(archive))
+    found |= gather_names(
+        shinar.open(wikipedia).disambiguator, Path(links), shinar.open(entities).disambiguator, Path(archive)
+    )
     save_weights(fit_all(found))
 
 

@@ -35,7 +35,11 @@ def english(disambiguator: Disambiguator, data: Path) -> None:
             report("babelfy without its back-off", **asdict(evaluation.score(decided, first, corpus.key)))
             continue
         rare = {each: corpus.key[each] for each in held_out if first.get(each) not in corpus.key[each]}
-        report(f"{mode}, where the first sense is wrong", instances=len(rare), recall=evaluation.score(answers, first, rare).recall)
+        report(
+            f"{mode}, where the first sense is wrong",
+            instances=len(rare),
+            recall=evaluation.score(answers, first, rare).recall,
+        )
         report_calibration(f"{mode}, not tuned on", predicted, {each: corpus.key[each] for each in held_out})
         bare = evaluation.predict(disambiguator, map(evaluation.bare, corpus.documents), mode)
         report_f1(f"{mode}, bare spans", {instance: synset for instance, synset, _ in bare})
@@ -43,9 +47,14 @@ def english(disambiguator: Disambiguator, data: Path) -> None:
         plain = [evaluation.bare(each) for each in corpus.documents]
         for document in plain:
             document.request.spans = None
-        report_f1(f"{mode}, plain text", {instance: synset for instance, synset, _ in evaluation.predict(disambiguator, plain, mode)})
+        report_f1(
+            f"{mode}, plain text",
+            {instance: synset for instance, synset, _ in evaluation.predict(disambiguator, plain, mode)},
+        )
     for stored in sorted(data.parent.glob("ALL.*.predictions.txt")):
-        report_f1(stored.name, {instance: senses[0] for instance, senses in read_key(stored, disambiguator.index).items()})
+        report_f1(
+            stored.name, {instance: senses[0] for instance, senses in read_key(stored, disambiguator.index).items()}
+        )
 
 
 def other_languages(disambiguator: Disambiguator, sets: Path) -> None:

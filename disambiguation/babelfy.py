@@ -36,11 +36,13 @@ class Graph(NamedTuple):
 
 
 def rank(context: Context, signatures: Csr, is_entity: Array, *, densest: bool = True) -> Ranking:
-    """A candidate's score is its share of its fragment's. Below the threshold the commonest sense wins, and all get 0."""
+    """A candidate's score is its share of its fragment's. Below the threshold all get 0, and the commonest wins."""
     graph = Graph(*interpretation_graph(context, signatures, np.zeros(len(is_entity), np.int32)))
     # A fragment is a name when every meaning of it is an entity.
     kinds = np.minimum.reduceat(is_entity[graph.synset], graph.nodes[:-1]).astype(np.int64)
-    alive = densest_subgraph(graph, np.array(MOST_CANDIDATES)[kinds]) if densest else np.ones(len(graph.synset), np.bool_)
+    alive = (
+        densest_subgraph(graph, np.array(MOST_CANDIDATES)[kinds]) if densest else np.ones(len(graph.synset), np.bool_)
+    )
     chosen, scores = _select(graph, alive, np.array(THRESHOLDS)[kinds])
     nodes = np.repeat(context.indptr[context.term] - context.starts[:-1], np.diff(context.starts))
     return Ranking(scores[nodes + np.arange(len(nodes))], chosen[context.term], np.zeros(len(context.term)))
@@ -49,7 +51,7 @@ def rank(context: Context, signatures: Csr, is_entity: Array, *, densest: bool =
 @numba.njit(cache=True, nogil=True)
 def interpretation_graph(context: Context, signatures: Csr, head: Array) -> tuple[Array, Array, Array, Array, Array]:
     """Links each node to the nodes of other fragments whose meaning is in its signature."""
-    nodes, synset, size = context.indptr, context.candidates.synset.copy(), len(context.candidates)
+    nodes, synset, size = context.indptr, context.candidates["synset"].copy(), len(context.candidates)
     fragment, following = np.empty(size, np.int32), np.empty(size, np.int32)
     for term in range(len(nodes) - 1):
         for node in range(nodes[term], nodes[term + 1]):

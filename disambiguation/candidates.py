@@ -72,7 +72,9 @@ def pack(rows: list[Row], lemma: int, *, extra: bool = False, linked: bool = Fal
     weight = sum([row[1] for row in rows])
     packed = b"".join([_RECORD.pack(row[0], row[1] / weight, *row[2:]) for row in rows])
     capitals = sum([row[2] for row in rows])
-    return Candidates([row[0] for row in rows], packed, lemma, weight, capitals == len(rows), not capitals, extra, linked)
+    return Candidates(
+        [row[0] for row in rows], packed, lemma, weight, capitals == len(rows), not capitals, extra, linked
+    )
 
 
 # Of a name that the knowledge base lacks.
@@ -102,7 +104,9 @@ def weigh(senses: list[tuple[Sense, int]], case: int, *, plain: bool = False) ->
         as_name = sum(sense[3] for sense, _ in senses if sense[2] & CAPITALISED) >= max(_WELL_KNOWN, as_word)
     else:
         as_name = case != LOWER
-    names = [sense[2] for sense, _ in senses if as_name and sense[2] & CAPITALISED and not (common and sense[2] & PARTIAL)]
+    names = [
+        sense[2] for sense, _ in senses if as_name and sense[2] & CAPITALISED and not (common and sense[2] & PARTIAL)
+    ]
     linked = any(flags & (EXTRA | PARTIAL | SURNAME) for flags in names)
     found = []
     for (synset, prior, flags, capitals, lower), name in senses:

@@ -166,7 +166,11 @@ def _lines(content: str, index: NameIndex, lang: str | None) -> Corpus:
         for span in line.gold or line.spans or line.annotations:
             if (span.start, span.end) not in instances:
                 # An annotation's part of speech would give away a part of the answer.
-                spans.append(Span(span.start, span.end, span.lemma, span.pos if line.gold or line.spans else None, span.candidates))
+                spans.append(
+                    Span(
+                        span.start, span.end, span.lemma, span.pos if line.gold or line.spans else None, span.candidates
+                    )
+                )
             instance = instances[span.start, span.end] = f"{number}:{span.start}-{span.end}"
             if answer := span.id or span.title or span.wikipedia:
                 corpus.key.setdefault(instance, []).append(_synset_id(index, answer, lang or line.lang))
@@ -201,6 +205,8 @@ def _nif(content: str, index: NameIndex, lang: str | None) -> Corpus:
         answers += [_synset_id(index, each.value) for each in its[_IDENTITY]]
     for document in corpus.documents:
         # Such a corpus asks which article is meant, which a sentence's few spans cannot show by themselves.
-        if any("pedia.org/" in each.value for node in document.instances.values() for each in facts[f"<{node}>"][_IDENTITY]):
+        if any(
+            "pedia.org/" in each.value for node in document.instances.values() for each in facts[f"<{node}>"][_IDENTITY]
+        ):
             document.request.inventory = WIKIPEDIA
     return corpus

@@ -20,7 +20,7 @@ _FAR_AHEAD = 40.0
 
 
 def detect(text: str, english: Lexicon, *, strict: bool = True) -> str:
-    """English where nothing speaks against it. With `strict`, a text that is plainly in another language is an error."""
+    """English where nothing speaks against it. With `strict`, a language that we plainly lack is an error."""
     index = english.index
     step = max(_SAMPLE, len(text) // 3)
     sample = " ".join(text[start : start + _SAMPLE] for start in range(0, len(text), step))

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from shinar.disambiguation import babelfy
-from shinar.disambiguation.candidates import NOTHING, TITLE, UPPER
+from shinar.disambiguation.candidates import NOTHING, TITLE, UPPER, Row, pack
 from shinar.disambiguation.context import context_of
 from shinar.disambiguation.detection import detect
 from shinar.disambiguation.encoder import role_for
@@ -34,7 +34,6 @@ from shinar.disambiguation.request import (
     Fragment,
     Request,
     Result,
-    Span,
     parse_choice,
 )
 from shinar.disambiguation.spans import check_spans, look_like_links, span_mentions, with_spans
@@ -120,9 +119,11 @@ class Disambiguator:
 
     def warm_up(self, lang: str = "en") -> None:
         """Load the compiled code of every mode and the language's encoder, so that no request waits for them."""
-        ids = [self.index.ids[0], self.index.ids[len(self.index.ids) - 1]]
+        rows = [Row(0, 1.0), Row(len(self.index.ids) - 1, 1.0)]
         for mode in self.modes(lang):
-            self.disambiguate(Request("word", lang, mode, [Span(0, 4, candidates=ids)], explain=True))
+            job = self.prepare(Request("a word", lang, mode, explain=True))
+            spotter = Spotter(job.lexicon, next(passages(job.text)))
+            self._annotate(job, spotter, [spotter.mention(n, n, pack(rows, n, linked=bool(n))) for n in range(2)])
 
     def prepare(self, request: Request) -> Job:
         if len(request.text) > self._limits.text_characters:
@@ -223,7 +224,11 @@ class Disambiguator:
                         for each in rivals[: request.alternatives]
                     ]
                 if request.explain:
-                    reasons = evidence and rivals and deciding_mentions(ranker, evidence, number, synsets[best], synsets[rivals[0]])
+                    reasons = (
+                        evidence
+                        and rivals
+                        and deciding_mentions(ranker, evidence, number, synsets[best], synsets[rivals[0]])
+                    )
                     annotations[-1]["because"] = [job.fragment(mentions[each]) for each in reasons or ()]
         return annotations
 

@@ -73,7 +73,7 @@ class Encoder:
         pieces = [self._pieces(word[:LONGEST_WORD]) for word in text.words]
         offsets = np.array([0, *accumulate(map(len, pieces))])
         firsts, lasts = np.array(text.firsts), np.array(text.lasts)
-        rows = np.empty(0, np.float32)
+        rows: Array = np.empty(0, np.float32)
         for bounds in _windows(text, offsets.tolist()):
             inside = np.flatnonzero((firsts >= bounds[0]) & (firsts < bounds[-1]))
             states = self._states([self._opening, *chain(*pieces[bounds[0] : bounds[-1]]), self._closing])

@@ -12,7 +12,31 @@ DETACHMENTS = (
 NEGATION = "n't"
 # Function words that the stop list lacks.
 CLITICS = frozenset({NEGATION, "'s", "'re", "'ve", "'ll", "'d", "'m", "cannot", "according"})
-CHAT = frozenset("ur im ive dont cant didnt isnt ya yo lol lmao omg btw thx pls idk imo tbh gonna wanna gotta".split())
+CHAT = frozenset(
+    [
+        "ur",
+        "im",
+        "ive",
+        "dont",
+        "cant",
+        "didnt",
+        "isnt",
+        "ya",
+        "yo",
+        "lol",
+        "lmao",
+        "omg",
+        "btw",
+        "thx",
+        "pls",
+        "idk",
+        "imo",
+        "tbh",
+        "gonna",
+        "wanna",
+        "gotta",
+    ]
+)
 
 _OPEN_TAGS = {"NN": "n", "NP": "n", "VB": "v", "JJ": "a", "RB": "r"}
 _INFLECTED_TAGS = ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ")
@@ -27,6 +51,7 @@ _OWN_STATES = {
     **dict.fromkeys(("i", "we", "they"), "we"),
     **dict.fromkeys(("me", "him", "us", "them"), "them"),
     **dict.fromkeys(("a", "an"), "an"),
+    "no": "DT",
     **dict.fromkeys(("very", "too"), "r:degree"),
     **dict.fromkeys((".", "!", "?"), "."),
     **{word: word for word in ("the", "of", ",")},
@@ -58,20 +83,107 @@ def tagged_state(word: str, tag: str, lemma: str | None) -> str:
     return PUNCTUATION if tag in (".", "") else tag
 
 
-DETERMINERS = frozenset("the a an this that these those my your his her its our their 's no any each every".split())
+DETERMINERS = frozenset(
+    [
+        "the",
+        "a",
+        "an",
+        "this",
+        "that",
+        "these",
+        "those",
+        "my",
+        "your",
+        "his",
+        "her",
+        "its",
+        "our",
+        "their",
+        "'s",
+        "no",
+        "any",
+        "each",
+        "every",
+    ]
+)
 # After the first word of a sentence, these make it a verb.
-OBJECTS = frozenset("the a an your it them each all with".split())
-REPORTING = frozenset("said says announced told".split())
-SPEAKERS = frozenset("police people staff management mother father mom mum dad research science history".split())
+OBJECTS = frozenset(["the", "a", "an", "your", "it", "them", "each", "all", "with"])
+REPORTING = frozenset(["said", "says", "announced", "told"])
+SPEAKERS = frozenset(
+    [
+        "police",
+        "people",
+        "staff",
+        "management",
+        "mother",
+        "father",
+        "mom",
+        "mum",
+        "dad",
+        "research",
+        "science",
+        "history",
+    ]
+)
 # "Good day" is a greeting, and "a good day" is not.
 GREETING_OPENERS = frozenset({"good"})
-TIMES_OF_DAY = frozenset("morning afternoon day evening night".split())
+TIMES_OF_DAY = frozenset(["morning", "afternoon", "day", "evening", "night"])
 
 # They stand before a name, and are no part of it. Those of address go with people whom no lexicon has.
-FORMS_OF_ADDRESS = frozenset("mr mrs ms miss dr".split())
+FORMS_OF_ADDRESS = frozenset(["mr", "mrs", "ms", "miss", "dr"])
 TITLES = FORMS_OF_ADDRESS | frozenset(
-    "doctor prof professor president vice prime minister chancellor secretary senator sen governor "
-    "gov mayor representative rep congressman judge justice chairman chairwoman director chief officer coach captain "
-    "capt general gen colonel col lieutenant lt sergeant sgt admiral king queen prince princess emperor pope bishop "
-    "reverend rev father sir lord lady uncle aunt dear".split()
+    [
+        "doctor",
+        "prof",
+        "professor",
+        "president",
+        "vice",
+        "prime",
+        "minister",
+        "chancellor",
+        "secretary",
+        "senator",
+        "sen",
+        "governor",
+        "gov",
+        "mayor",
+        "representative",
+        "rep",
+        "congressman",
+        "judge",
+        "justice",
+        "chairman",
+        "chairwoman",
+        "director",
+        "chief",
+        "officer",
+        "coach",
+        "captain",
+        "capt",
+        "general",
+        "gen",
+        "colonel",
+        "col",
+        "lieutenant",
+        "lt",
+        "sergeant",
+        "sgt",
+        "admiral",
+        "king",
+        "queen",
+        "prince",
+        "princess",
+        "emperor",
+        "pope",
+        "bishop",
+        "reverend",
+        "rev",
+        "father",
+        "sir",
+        "lord",
+        "lady",
+        "uncle",
+        "aunt",
+        "dear",
+    ]
 )

@@ -13,7 +13,7 @@ from shinar.release.names import fold
 _LEAST_RECALLED_PRIOR = 0.2
 _FAMOUS = 50
 # For the bearer of a full name, in logits. Editors link a page only once, so no tuning set shows these.
-_SHORT_FORM_BIAS, _OWN_NAME_BIAS = 6.0, 1.5
+_SHORT_FORM_BIAS, _OWN_NAME_BIAS = 12.0, 1.5
 _REMEMBERED = 2000
 _LONGEST_NAME = 8
 
@@ -32,7 +32,11 @@ def join_names(spotter: Spotter, mentions: list[Mention]) -> list[Mention]:
         word = spotter.words[token]
         if token in inside or not word.is_lexical or word.is_function:
             continue
-        if word.folded in english.TITLES and spotter.lexicon.lang == "en" and not (runs and runs[-1][-1].last + 1 == token):
+        if (
+            word.folded in english.TITLES
+            and spotter.lexicon.lang == "en"
+            and not (runs and runs[-1][-1].last + 1 == token)
+        ):
             continue
         piece = starting.get(token) or spotter.mention(token, token, NOTHING)
         # Only a name can follow, so a word that opens a sentence may start one.
@@ -71,7 +75,9 @@ def is_unknown(spotter: Spotter, mention: Mention, best: int, share: float, abse
     row, case = mention.candidates.rows()[best], spotter.case(mention.first, mention.last)
     if case == LOWER or row.recalled:
         return False
-    return absent > (1 - absent) * share if row.capital else case == TITLE and not row.anchored
+    if row.anchored:
+        return row.capital and absent > 0.5
+    return absent > (1 - absent) * share if row.capital else case == TITLE
 
 
 def echoes(spotter: Spotter, mention: Mention) -> list[tuple[bool, bool, float]]:
@@ -92,9 +98,13 @@ def _continues(spotter: Spotter, run: list[Mention], piece: Mention) -> bool:
     before, words = run[-1], spotter.words
     # An initial may stand between: "John Q. Public".
     between = spotter.passage.spellings[before.last + 1 : piece.first]
-    if len(run) >= _LONGEST_NAME or not (between == [] or (len(between[0]) == 1 and between[0].isupper() and between[1:] in ([], ["."]))):
+    if len(run) >= _LONGEST_NAME or not (
+        between == [] or (len(between[0]) == 1 and between[0].isupper() and between[1:] in ([], ["."]))
+    ):
         return False
-    if words[before.first].case == UPPER or (spotter.case(before.first, before.last) != TITLE and _is_word(before.candidates)):
+    if words[before.first].case == UPPER or (
+        spotter.case(before.first, before.last) != TITLE and _is_word(before.candidates)
+    ):
         return False
     if spotter.lexicon.lang in grammar.CAPITALISES_NOUNS and before.candidates is NOTHING:
         return piece.candidates.linked
@@ -154,7 +164,9 @@ class Recall:
             elif word.case == UPPER and word.folded in self._acronyms and not mention.closed:
                 mention.candidates = self._acronyms[word.folded]
             elif (name := self._short.get(word.folded) or later.get(word.folded)) and (
-                name.surname or spotter.case(mention.first, mention.last) in (TITLE, UPPER) or not _is_word(mention.candidates)
+                name.surname
+                or spotter.case(mention.first, mention.last) in (TITLE, UPPER)
+                or not _is_word(mention.candidates)
             ):
                 key = mention.candidates, name.candidates, mention.closed
                 if key not in recalled:
@@ -167,7 +179,10 @@ class Recall:
             self._short[short] = name
         words = spotter.words[mention.first : mention.last + 1]
         following = "".join(spotter.passage.spellings[mention.last + 1 : mention.last + 3]).lower()
-        for initials in {"".join(word.folded[:1] for word in words if every or word.is_lexical > word.is_function) for every in (False, True)}:
+        for initials in {
+            "".join(word.folded[:1] for word in words if every or word.is_lexical > word.is_function)
+            for every in (False, True)
+        }:
             # Two letters meet by chance, unless the text itself defines them.
             if following == f"({initials}" or (len(initials) > 2 and mention.candidates is not NOTHING):
                 self._acronyms[initials] = mention.candidates

@@ -51,7 +51,11 @@ def first_senses(disambiguator: Disambiguator, documents: Iterable[Document]) ->
         for _, mentions in disambiguator.mentions(job := disambiguator.prepare(document.request)):
             for mention in mentions:
                 where = job.fragment(mention)
-                if mention.wanted and mention.candidates.synsets and (instance := document.instances.get((where["start"], where["end"]))):
+                if (
+                    mention.wanted
+                    and mention.candidates.synsets
+                    and (instance := document.instances.get((where["start"], where["end"])))
+                ):
                     answers[instance] = disambiguator.index.ids[mention.candidates.synsets[0]]
     return answers
 
@@ -76,7 +80,7 @@ def score(answers: Answers, first: Answers, gold: Key) -> Score:
 
 
 def report(answers: Answers, first: Answers, corpus: Corpus, index: NameIndex) -> dict[str, Score]:
-    """The score of each of the corpus's sets, and of `all`. If many answers are not in the knowledge base, of the rest too."""
+    """The score of each of the corpus's sets, of the answers `known` to the knowledge base, and of `all`."""
     sets = dict(corpus.sets) if len(corpus.sets) > 1 else {}
     known = [instance for instance, ids in corpus.key.items() if any(index.find(each) is not None for each in ids)]
     if len(known) < len(corpus.key):

@@ -75,7 +75,10 @@ def own_rows(context: Context, network: Network, odds: Array, tagged: bool) -> A
         for place, each in enumerate(own):
             row, pos = rows[context.starts[mention] + place], network.pos[each.synset]
             row[BIAS], row[PRIOR], row[TAG] = each.bias, np.log(each.prior / mass[pos]), np.log(chance[pos] / total)
-            row[WEIGHT], row[RARE] = np.log1p(context.weight[term] * mass[pos]), each.prior * context.weight[term] < 1.01
+            row[WEIGHT], row[RARE] = (
+                np.log1p(context.weight[term] * mass[pos]),
+                each.prior * context.weight[term] < 1.01,
+            )
             row[DEGREE] = np.log1p(edges[each.synset + 1] - edges[each.synset])
             row[FAME], row[ENTITY] = np.log(network.uses[each.synset]), network.is_entity[each.synset]
             row[CAPITAL], row[MISCASED], row[PARTIAL] = each.capital, each.miscased, each.partial
@@ -139,7 +142,9 @@ def voters_of(context: Context, network: Network, shares: Array, rows: Array) ->
 
 
 @numba.njit(cache=True, nogil=True, inline="always")
-def _gather(context: Context, voters: Voters, term: int, synset: int, weight: float, votes: Array, mass: Array) -> float:
+def _gather(
+    context: Context, voters: Voters, term: int, synset: int, weight: float, votes: Array, mass: Array
+) -> float:
     """Adds to each other term's mass the votes that it has for a synset, and returns their sum."""
     total, voter = 0.0, voters.head[synset & len(voters.head) - 1] - 1
     while voter >= 0:
@@ -192,7 +197,9 @@ def write_votes(context: Context, network: Network, voters: Voters, asked: Array
             mention = first_mention[term]
             while mention >= 0:
                 near = around = 0.0
-                for other in range(max(lows[mention], mention - FARTHEST_MENTION), min(highs[mention], mention + FARTHEST_MENTION + 1)):
+                for other in range(
+                    max(lows[mention], mention - FARTHEST_MENTION), min(highs[mention], mention + FARTHEST_MENTION + 1)
+                ):
                     around += mass[context.term[other]]
                 for other in range(max(0, mention - _NEAR_MENTIONS), min(mentions, mention + _NEAR_MENTIONS + 1)):
                     near += mass[context.term[other]] * (sentence[other] == sentence[mention])

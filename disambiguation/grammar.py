@@ -25,9 +25,10 @@ _ENCLITICS = {
 _UNSTRESSED = str.maketrans("áéíóú", "aeiou")
 
 # The ending of the third person, and those of the infinitives that it may be of.
-_PRESENT = {
+_PRESENT: dict[str, dict[str, tuple[str, ...]]] = {
     "it": {"a": ("are",), "e": ("ere", "ire")},
-    **dict.fromkeys(("es", "pt"), {"a": ("ar",), "e": ("er", "ir")}),
+    "es": {"a": ("ar",), "e": ("er", "ir")},
+    "pt": {"a": ("ar",), "e": ("er", "ir")},
     "fr": {"e": ("er",), "ent": ("er",)},
 }
 
@@ -48,9 +49,10 @@ Odds = tuple[float, float, float, float]
 EVEN: Odds = (1.0, 1.0, 1.0, 1.0)
 NOT_NOUN: Odds = (0.02, 1.0, 1.0, 1.0)
 NOMINAL: Odds = (1.0, 0.02, 0.5, 0.05)
+_MOSTLY_NOMINAL: Odds = (1.0, 0.15, 0.5, 0.1)
 _VERBAL: Odds = (0.05, 1.0, 0.3, 0.5)
 
-# Determiners, and then subject pronouns, reflexives and auxiliaries. Articles that are also pronouns are left out.
+# Determiners, and then subject pronouns, reflexives and auxiliaries.
 _BEFORE = {
     "es": (
         "el un una unos unas del al su sus mi mis tu tus este esta estos estas ese esa cada nuestro nuestra",
@@ -72,14 +74,15 @@ _BEFORE = {
     ),
     "nl": ("de een deze mijn onze elke", "ik jij hij zij wij we ze jullie te"),
 }
+# These are pronouns before a verb too, but far more often articles.
+_ARTICLES = {"es": "la los las", "fr": "le la les l leur", "it": "lo la le gli l", "pt": "o a os as"}
 # The odds of the word after each of these.
 HINTS = {
-    lang: {**dict.fromkeys(nominal.split(), NOMINAL), **dict.fromkeys(verbal.split(), _VERBAL)}
+    lang: dict.fromkeys(nominal.split(), NOMINAL)
+    | dict.fromkeys(verbal.split(), _VERBAL)
+    | dict.fromkeys(_ARTICLES.get(lang, "").split(), _MOSTLY_NOMINAL)
     for lang, (nominal, verbal) in _BEFORE.items()
 }
-# These are pronouns before a verb too, but far more often articles.
-for _lang, _articles in {"es": "la los las", "fr": "le la les l leur", "it": "lo la le gli l", "pt": "o a os as"}.items():
-    HINTS[_lang] |= dict.fromkeys(_articles.split(), (1.0, 0.15, 0.5, 0.1))
 
 
 def compound_parts(folded: str, lang: str) -> Iterator[tuple[list[str], str]]:

@@ -76,6 +76,7 @@ class Lexicon:
         self._words: dict[str, Word] = {}
         self._senses = lru_cache(256)(index.senses)
         self.candidates = lru_cache(_CACHED)(self._candidates)
+        self.of_lemma = lru_cache(_CACHED // 4)(self._of_lemma)
         self.title = lru_cache(_CACHED // 4)(self._title)
         self.extend = lru_cache(_CACHED)(self._extend)
 
@@ -135,7 +136,9 @@ class Lexicon:
             return True
         # A short word that is grammar in some language, and rare in this one.
         foreign = len(folded) <= 4 and any(flags[name] & FUNCTION_WORD for name, pos in readings if pos == _FOREIGN)
-        return foreign and sum(sense[1] for name, pos in readings if pos != _FOREIGN for sense in self._senses(name)) < 3
+        return (
+            foreign and sum(sense[1] for name, pos in readings if pos != _FOREIGN for sense in self._senses(name)) < 3
+        )
 
     def _guess_states(self, word: Word, own: int | None, tagger: Tagger) -> dict[str, float]:
         """How the lexicon alone would tag a word, which decides for those that the corpus lacks."""
@@ -157,10 +160,12 @@ class Lexicon:
         return guess
 
     def _title(self, synset: int) -> tuple[str, frozenset[str]]:
-        """A synset's article's title or else its best name, without its first letter and spaces, and its content words."""
+        """A synset's title or else its best name, without its first letter and spaces, and its content words."""
         title = self.index.wikipedia(synset, self.lang) or self.index.label(synset, self.lang)
         names = ((word, self.name(word)) for word in re.findall(r"\w\w+", fold(title)))
-        words = frozenset(word for word, name in names if name is None or not self.index.name_flags[name] & FUNCTION_WORD)
+        words = frozenset(
+            word for word, name in names if name is None or not self.index.name_flags[name] & FUNCTION_WORD
+        )
         return re.sub("[ -]", "", title[1:]), words
 
     def _continues(self, prefix: str) -> bool:
@@ -175,6 +180,10 @@ class Lexicon:
         """The names that a run of tokens is, and whether a longer name starts with it."""
         return self._readings({prefix: POS}), self._continues(prefix)
 
+    def _of_lemma(self, lemma: str, case: int, inventory: str | None) -> dict[str, Candidates]:
+        name = self.name(fold(lemma))
+        return {} if name is None else self._candidates(((name, POS),), case, inventory, case_of(lemma))
+
     def _candidates(
         self, readings: tuple[Reading, ...], case: int, inventory: str | None = None, lemma_case: int | None = None
     ) -> dict[str, Candidates]:
@@ -183,7 +192,9 @@ class Lexicon:
         if lemma_case is not None:
             senses = [each for each in senses if not each[0][2] & (FORM | PARTIAL)]
         if inventory == WORDNET:
-            senses = [each for each in senses if self.index.ids[each[0][0]].startswith("wn:") and not each[0][2] & ANCHOR]
+            senses = [
+                each for each in senses if self.index.ids[each[0][0]].startswith("wn:") and not each[0][2] & ANCHOR
+            ]
         if inventory == WIKIPEDIA:
             senses = [each for each in senses if self.index.has_page[each[0][0]]]
             # Editors who link "apples" and "Apple" mean different pages.
@@ -197,7 +208,9 @@ class Lexicon:
             groups.setdefault(pos := POS[self._pos[row[0]]], []).append(row)
             lemmas.setdefault(pos, name)
         extra = all(sense[2] & EXTRA for sense, _ in senses)
-        options = {pos: pack(rows, lemmas[pos], extra=extra, linked=linked and pos == "n") for pos, rows in groups.items()}
+        options = {
+            pos: pack(rows, lemmas[pos], extra=extra, linked=linked and pos == "n") for pos, rows in groups.items()
+        }
         if len(options) > 1:
             options[""] = pack([row for row, _ in weighed], weighed[0][1], extra=extra, linked=linked)
         elif options:
@@ -210,9 +223,17 @@ class Lexicon:
             return senses
         if allowed == _BORROWED:
             named = case in (TITLE, UPPER)
-            return [each for each in senses if each[2] & OWN or (named and each[2] & CAPITALISED and self._pos[each[0]] == 0)]
+            return [
+                each
+                for each in senses
+                if each[2] & OWN or (named and each[2] & CAPITALISED and self._pos[each[0]] == 0)
+            ]
         if allowed == _FOREIGN:
-            return [(synset, _FOREIGN_SHARE * min(prior, 10), flags, 0, 0) for synset, prior, flags, _, _ in senses if not flags & ALIAS]
+            return [
+                (synset, _FOREIGN_SHARE * min(prior, 10), flags, 0, 0)
+                for synset, prior, flags, _, _ in senses
+                if not flags & ALIAS
+            ]
         # Without its ending, "gas" would be Georgia, and "Williams" every William.
         return [
             sense

@@ -90,15 +90,17 @@ class Ranker:
         asked = np.flatnonzero(context.wanted & (ambiguous | context.linked[context.term]))
         linked = context.linked[context.term[asked]]
         names = asked[linked]
-        for table, some, counted in (
+        for name, some, counted in (
             (collocations.OF_WORDS, asked[~linked], lang == collocations.LANGUAGE),
             (collocations.OF_LINKS, names, self._languages[lang].links),
         ):
             if counted and len(some):
                 columns = rows[:, features.COLLOCATIONS]
-                collocations.write_fits(self._collocations(table), context, spotter.hashes(), some, columns)
+                collocations.write_fits(self._collocations(name), context, spotter.hashes(), some, columns)
         for number in names[ambiguous[names]].tolist():
-            rows[context.starts[number] : context.starts[number + 1], features.TITLED : features.UNECHOED + 1] = echoes(spotter, mentions[number])
+            rows[context.starts[number] : context.starts[number + 1], features.TITLED : features.UNECHOED + 1] = echoes(
+                spotter, mentions[number]
+            )
         terms = None
         if self.vectors is not None:
             terms = vectors.term_vectors(context, self.vectors)
@@ -161,6 +163,10 @@ def _rank(context: Context, rows: Array, weights: tuple[Weights, Weights, Weight
     for mention, term in enumerate(context.term):
         if context.wanted[mention]:
             best[mention] = logits[starts[mention] : starts[mention + 1]].argmax()
-            present = weights[kinds[term]].present
-            absent[mention] = 1 / (1 + np.exp(vectors.dot(rows[starts[mention] + best[mention]], present) + present[-1]))
+            chosen = rows[starts[mention] + best[mention]]
+            # A surname that the lexicon lists as a name, such as "Einstein", is more than a part.
+            present = weights[kinds[term] if chosen[features.ALIAS] else min(1, kinds[term])].present
+            # What speaks for a candidate beforehand, such as its full name, also says that it is one.
+            logit = vectors.dot(chosen, present) + present[-1] + max(0, chosen[features.BIAS]) / 3
+            absent[mention] = 1 / (1 + np.exp(logit))
     return scores, best, absent

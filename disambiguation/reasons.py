@@ -14,7 +14,9 @@ _LIKENESS = 5.0
 def deciding_mentions(ranker: Ranker, evidence: Evidence, mention: int, chosen: int, rival: int) -> list[int]:
     """The mentions whose own senses most favour one candidate over another, by signature and by vector."""
     context, term = evidence.context, evidence.context.term[mention]
-    around = np.arange(max(0, mention - features.FARTHEST_MENTION), min(len(context.term), mention + features.FARTHEST_MENTION + 1))
+    around = np.arange(
+        max(0, mention - features.FARTHEST_MENTION), min(len(context.term), mention + features.FARTHEST_MENTION + 1)
+    )
     around = around[context.lemma[context.term[around]] != context.lemma[term]]
     terms, mass, support = context.term[around], np.zeros(len(context.lemma), np.float32), []
     for synset in (chosen, rival):

@@ -1,6 +1,7 @@
 """The one shape that HTTP, JSON Lines and Python share."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
@@ -102,6 +103,7 @@ def parse_choice(field: str, given: str | None, choices: tuple[str, ...]) -> str
     return choice or None
 
 
+@lru_cache(64)
 def parse_pos(name: str) -> str:
     """The letter of a part of speech, from WordNet's letter or Universal Dependencies' tag.
 

@@ -6,12 +6,12 @@ from math import log
 
 from shinar.disambiguation import grammar
 from shinar.disambiguation.candidates import LOWER, NOTHING, Candidates, Row, pack
-from shinar.disambiguation.lexicon import Lexicon, case_of
+from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.request import Span, parse_pos
 from shinar.disambiguation.spotting import Mention, Spotter
 from shinar.disambiguation.tokens import Passage
 from shinar.release.errors import InputError, ShinarError
-from shinar.release.names import EXTRA, POS, NameIndex, fold
+from shinar.release.names import EXTRA, NameIndex, fold
 
 # No name is longer.
 _LONGEST_SPAN = 1000
@@ -82,7 +82,9 @@ def span_mentions(
         else:
             candidates = _candidates(spotter, span, text[span.start : span.end], first, last, inventory, any_pos)
         listed = bool(span.id) or span.candidates is not None
-        mentions.append(Mention(span.start, span.end, first, last, candidates, True, listed or bool(span.lemma), listed))
+        mentions.append(
+            Mention(span.start, span.end, first, last, candidates, True, listed or bool(span.lemma), listed)
+        )
     for mention in spotter.longest_matches(covered):
         if mention.first == mention.last or covered.isdisjoint(range(mention.first, mention.last + 1)):
             mention.wanted = False
@@ -97,9 +99,7 @@ def _candidates(
     pos = parse_pos(span.pos) if span.pos else ""
     case = spotter.case(first, last)
 
-    options: dict[str, Candidates] = {}
-    if span.lemma and (name := lexicon.name(fold(span.lemma))) is not None:
-        options = lexicon.candidates(((name, POS),), case, inventory, case_of(span.lemma))
+    options = lexicon.of_lemma(span.lemma[:_LONGEST_SPAN], case, inventory) if span.lemma else {}
     if pos not in options:
         whole_tokens = (passage.starts[first], passage.ends[last]) == (span.start, span.end)
         readings = (whole_tokens and spotter.readings(first, last)) or lexicon.readings(spelling)

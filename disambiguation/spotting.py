@@ -69,7 +69,11 @@ class Spotter:
         if self._posteriors is not None:
             # The corpus has few imperatives, and recipes have little else: "Season the stock".
             for token in self.capitals:
-                if token + 1 < len(self.words) and self.words[token + 1].folded in english.OBJECTS and self._opens(token):
+                if (
+                    token + 1 < len(self.words)
+                    and self.words[token + 1].folded in english.OBJECTS
+                    and self._opens(token)
+                ):
                     self._posteriors[token, POS.index("v")] += 4 * self._posteriors[token, POS.index("n")]
         self._tags: list[list[float]] = [] if self._posteriors is None else self._posteriors.tolist()
 
@@ -138,7 +142,9 @@ class Spotter:
             by_case = {TITLE: grammar.NOMINAL, LOWER: grammar.NOT_NOUN}
             return np.array([by_case.get(self.case(token, token), grammar.EVEN) for token in tokens.tolist()])
         hints = grammar.HINTS.get(self.lexicon.lang, {})
-        before = (self.words[token - 1 - (self.words[token - 1].folded == "'" and token > 1)] for token in tokens.tolist())
+        before = (
+            self.words[token - 1 - (self.words[token - 1].folded == "'" and token > 1)] for token in tokens.tolist()
+        )
         return np.array([hints.get(word.folded, grammar.EVEN) for word in before])
 
     def mention(self, first: int, last: int, candidates: Candidates) -> Mention:
@@ -182,7 +188,11 @@ class Spotter:
     @cached_property
     def _only_as_names(self) -> set[str]:
         """The words that have a capital in the middle of a sentence, and never lack it."""
-        inside = {self.words[t].folded for t in self.capitals if not self._opens(t) and self.sentences[t] not in self._headlines}
+        inside = {
+            self.words[t].folded
+            for t in self.capitals
+            if not self._opens(t) and self.sentences[t] not in self._headlines
+        }
         return inside and inside - {word.folded for word in self.words if word.case == LOWER}
 
     def _speaks(self, token: int) -> bool:
@@ -197,13 +207,14 @@ class Spotter:
             before -= 1
         if before > 0 and self.passage.spellings[before] == "." and not self.words[token].is_function:
             # The full stop of an initial, or of "Mr.".
-            short = self.words[before - 1]
-            if short.case == TITLE and (len(short.folded) == 1 or short.folded in english.FORMS_OF_ADDRESS):
+            short, (_, starts, ends) = self.words[before - 1], self.passage
+            initial = len(short.folded) == 1 and (before == 1 or ends[before - 2] < starts[before - 1])
+            if short.case == TITLE and (initial or short.folded in english.FORMS_OF_ADDRESS):
                 return False
         return before < 0 or self.words[before].ends_sentence
 
     def likeliest_pos(self, token: int, options: dict[str, Candidates], *, alone: bool = False) -> Candidates:
-        """The candidates of the tagger's part of speech. Where it is unsure, those of all, unless one must stand alone."""
+        """The candidates of the tagger's part of speech. Where it is unsure and not `alone`, those of all."""
         if len(options) == 2 or not self._tags:
             return options[""]
         tags, best, most, total = self._tags[token], "", -1.0, 0.0
@@ -267,7 +278,11 @@ class Spotter:
         words, starts, ends = self.words, self.passage.starts, self.passage.ends
         found: Multiwords = []
         last = first + 1
-        if last == len(words) or not words[first].folded or not (words[first].starts_multiword or starts[last] == ends[first]):
+        if (
+            last == len(words)
+            or not words[first].folded
+            or not (words[first].starts_multiword or starts[last] == ends[first])
+        ):
             return found
         extend = self.lexicon.extend
         prefixes: tuple[str, ...] | list[str] = words[first].stems
@@ -308,7 +323,12 @@ class Spotter:
             content = [word for word in words if word.is_lexical and not word.is_function]
             if not content or (options[""].capitalised and len(content) < len(words)):
                 return None
-        if first and words[0].folded in english.GREETING_OPENERS and words[-1].folded in english.TIMES_OF_DAY and self.words[first - 1].folded in english.DETERMINERS:
+        if (
+            first
+            and words[0].folded in english.GREETING_OPENERS
+            and words[-1].folded in english.TIMES_OF_DAY
+            and self.words[first - 1].folded in english.DETERMINERS
+        ):
             return None
         if words[-1].ends_sentence and len(words) == 2 and words[0].case == LOWER:
             return None

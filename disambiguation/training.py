@@ -59,7 +59,7 @@ def softmax_loss(logits: Array, examples: Examples) -> tuple[float, Array]:
     odds = np.exp(logits - np.repeat(np.maximum.reduceat(logits, starts), sizes), dtype=np.float64) + 1e-300
     of_all, of_right = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
     errors = odds * (np.repeat(weights / of_all, sizes) - right * np.repeat(weights / of_right, sizes))
-    return weights @ np.log(of_all / of_right), errors
+    return float(weights @ np.log(of_all / of_right)), errors
 
 
 def _bounds(used: Sequence[str]) -> list[tuple[int | None, int | None]]:
@@ -67,7 +67,9 @@ def _bounds(used: Sequence[str]) -> list[tuple[int | None, int | None]]:
     return [(0 if name in _NEVER_AGAINST else None, 0 if name in _NEVER_FOR else None) for name in (*used, "")]
 
 
-def fit(examples: Examples, used: Sequence[str], units: int = 0, ridge: float = 1e-3, fixed: Sequence[str] = ()) -> Weights:
+def fit(
+    examples: Examples, used: Sequence[str], units: int = 0, ridge: float = 1e-3, fixed: Sequence[str] = ()
+) -> Weights:
     """L-BFGS over the columns in `used`, with `units` hidden units. Those in `fixed` get a weight of 1."""
     hits = np.add.reduceat(examples.right, examples.starts)
     examples = examples.where((hits > 0) & (hits < examples.sizes))
@@ -87,7 +89,9 @@ def fit(examples: Examples, used: Sequence[str], units: int = 0, ridge: float = 
         value, errors = softmax_loss(offsets + sums[:, 0] + hidden @ output, examples)
         errors = errors.astype(np.float32)
         back = np.column_stack([errors, errors[:, None] * output * (1 - hidden**2)])
-        return value + ridge * flat @ flat, np.concatenate([errors @ hidden, (inputs.T @ back).ravel()]) + 2 * ridge * flat
+        return value + ridge * flat @ flat, np.concatenate(
+            [errors @ hidden, (inputs.T @ back).ravel()]
+        ) + 2 * ridge * flat
 
     start = np.random.default_rng(0).normal(0, 0.1, units + inputs.shape[1] * (1 + units))
     bounds = None if units else _bounds(used)
@@ -113,7 +117,9 @@ def with_presence(weights: Weights, examples: Examples, used: Sequence[str], rid
         return value + ridge * flat @ flat, shares * (expit(logits) - present) @ inputs + 2 * ridge * flat
 
     whole = np.zeros(WIDTH + 1, np.float32)
-    whole[[*columns, -1]] = minimize(loss, np.zeros(inputs.shape[1]), method="L-BFGS-B", jac=True, bounds=_bounds(used)).x
+    whole[[*columns, -1]] = minimize(
+        loss, np.zeros(inputs.shape[1]), method="L-BFGS-B", jac=True, bounds=_bounds(used)
+    ).x
     return weights._replace(present=whole)
 
 

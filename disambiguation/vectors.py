@@ -70,7 +70,9 @@ def surroundings(context: Context, terms: Array, mentions: Array) -> Array:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def write_likeness(context: Context, vectors: Array, mentions: Array, terms: Array, around: Array, columns: Array) -> None:
+def write_likeness(
+    context: Context, vectors: Array, mentions: Array, terms: Array, around: Array, columns: Array
+) -> None:
     """Each candidate's product with the mean of the near mentions, of the wider ones, and of the passage's terms."""
     total, topic = np.zeros(READ, np.float32), np.empty(READ, np.float32)
     for term in terms:
@@ -80,7 +82,10 @@ def write_likeness(context: Context, vectors: Array, mentions: Array, terms: Arr
         for place in range(READ):
             topic[place] = (total[place] - terms[term, place]) / np.float32(len(terms) + 2 * _WIDE)
         for place in range(context.starts[mention + 1] - context.starts[mention]):
-            vector, own = vectors[context.candidates[context.indptr[term] + place].synset], columns[context.starts[mention] + place]
+            vector, own = (
+                vectors[context.candidates[context.indptr[term] + place].synset],
+                columns[context.starts[mention] + place],
+            )
             own[0], own[1] = dot(around[row, 2], vector) / _USUAL, dot(around[row, 3], vector) / _USUAL
             own[2] = dot(topic, vector) / _USUAL
 

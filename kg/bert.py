@@ -91,5 +91,7 @@ def convert(model: Path, target: Path, most_layers: int) -> None:
     versions = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
     whole = helper.make_graph(graph.nodes, "bert", inputs, outputs, graph.constants)
     # A large vocabulary goes into a file of its own, which is memory-mapped and so shared between processes.
-    apart = {"location": f"{target.stem}.words", "size_threshold": _LARGE_BYTES}
-    onnx.save(helper.make_model(whole, opset_imports=versions, ir_version=8), target, save_as_external_data=True, **apart)
+    apart: dict[str, Any] = {"location": f"{target.stem}.words", "size_threshold": _LARGE_BYTES}
+    onnx.save(
+        helper.make_model(whole, opset_imports=versions, ir_version=8), target, save_as_external_data=True, **apart
+    )

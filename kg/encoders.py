@@ -43,9 +43,12 @@ class Model(NamedTuple):
 Models = dict[str, Model]
 
 
-def fetch_models(recipe: Recipe, cache: Path, progress: Progress) -> Models:
+def planned_models(recipe: Recipe, cache: Path) -> Models:
     """The multilingual encoder scores against the English one's vectors, so it is never there alone."""
-    names = {ENGLISH: recipe.encoder, MULTILINGUAL: NO_ENCODER if recipe.languages == ("en",) else recipe.multilingual_encoder}
+    names = {
+        ENGLISH: recipe.encoder,
+        MULTILINGUAL: NO_ENCODER if recipe.languages == ("en",) else recipe.multilingual_encoder,
+    }
     models: Models = {}
     for role, name in names.items():
         if name == NO_ENCODER:
@@ -53,9 +56,15 @@ def fetch_models(recipe: Recipe, cache: Path, progress: Progress) -> Models:
         version = _CACHE_FORMAT, name, stamp(Path(name)) if Path(name).is_absolute() else ""
         folder = cache / "encoders" / f"{role}-{hashlib.sha256(repr(version).encode()).hexdigest()[:16]}"
         models[role] = Model(role, name, folder)
-        if not folder.exists():
-            with progress.stage(f"Preparing {name}"):
-                _prepare(models[role])
+    return models
+
+
+def fetch_models(recipe: Recipe, cache: Path, progress: Progress) -> Models:
+    models = planned_models(recipe, cache)
+    for model in models.values():
+        if not model.folder.exists():
+            with progress.stage(f"Preparing {model.title}"):
+                _prepare(model)
     return models
 
 

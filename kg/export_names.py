@@ -45,7 +45,9 @@ _LANGUAGES = """
     LEFT JOIN (
         SELECT lang, sum(tagged) AS covered FROM (SELECT DISTINCT lang, synset, tagged FROM export_senses) GROUP BY 1
     ) USING (lang)
-    LEFT JOIN (SELECT lang, sum(prior) AS uses FROM export_senses WHERE flags & flag('EXTRA') = 0 GROUP BY 1) USING (lang)
+    LEFT JOIN (
+        SELECT lang, sum(prior) AS uses FROM export_senses WHERE flags & flag('EXTRA') = 0 GROUP BY 1
+    ) USING (lang)
     LEFT JOIN (SELECT lang, sum(count) AS links FROM export_anchors GROUP BY 1) USING (lang) ORDER BY language
 """
 

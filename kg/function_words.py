@@ -34,7 +34,9 @@ def function_words(db: Database, lang: str, *, tagged: bool) -> set[str]:
     strict = {fold(word) for word in (*STRICT.get(lang, ()), *grammar.FUNCTION_WORDS.get(lang, "").split())}
     if lang == "en":
         # The list also has the halves of its contractions, which are words here: "won", "don", "haven".
-        strict = {word for word in strict if "'" not in word and f"{word}'t" not in strict} | english.CLITICS | english.CHAT
+        strict = (
+            {word for word in strict if "'" not in word and f"{word}'t" not in strict} | english.CLITICS | english.CHAT
+        )
     if tagged:
         return strict
     # Stopwords ISO covers 58 languages, but was made for search: it lists "world" and "house" too.

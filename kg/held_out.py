@@ -31,7 +31,8 @@ _WITHOUT = """
     SELECT node AS sense, count(*) AS held FROM all_tokens JOIN stored_aliases ON alias = lower(key)
     WHERE is_held(document) GROUP BY node;
     CREATE VIEW stored_counts AS
-    SELECT sense, greatest(0, count::INTEGER - coalesce(held, 0)) AS count FROM all_counts LEFT JOIN held_uses USING (sense);
+    SELECT sense, greatest(0, count::INTEGER - coalesce(held, 0)) AS count
+    FROM all_counts LEFT JOIN held_uses USING (sense);
     -- Among senses of one count, one that lost uses takes a place by lot.
     CREATE VIEW stored_numbers AS
     WITH entries AS (
@@ -44,7 +45,8 @@ _WITHOUT = """
     )
     SELECT sense, row_number() OVER (
         PARTITION BY entry
-        ORDER BY coalesce(count, 0) DESC, if(held IS NULL, old, low + (high - low + 1) * (md5_number(sense) % 97) / 97), old
+        ORDER BY coalesce(count, 0) DESC,
+            if(held IS NULL, old, low + (high - low + 1) * (md5_number(sense) % 97) / 97), old
     ) AS number FROM placed;
 """
 _HELD_TOKENS = """
@@ -58,7 +60,7 @@ _HELD_EXAMPLES = "SELECT synset, text FROM held_texts JOIN export_synsets ON id 
 def held_out_export(
     release: Release, scratch: Path, cache: Path, progress: Progress
 ) -> tuple[Path, list[tagged.Tagged], list[tagged.Tagged]]:
-    """Writes it in `scratch`. Returns it with the seventh of the corpus's documents, and of the examples, that it lacks."""
+    """Writes it in `scratch`. Returns it with what it lacks: a seventh of the documents, and of the examples."""
     manifest = release.manifest
     models = fetch_models(manifest.recipe, cache, progress) if manifest else {}
     if not manifest or ENGLISH not in models:

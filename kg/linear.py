@@ -23,7 +23,7 @@ def quantised(rows: Array) -> Array:
 
 
 def principal_components(rows: Array, dimensions: int, whitening: float) -> Array:
-    """The projection of centred rows. A `whitening` of 0.5 evens out the variances. Axes that few rows lack are zero."""
+    """The projection of centred rows, padded with zeros. A `whitening` of 0.5 evens out the variances."""
     few = len(rows) < rows.shape[1]
     variances, axes = np.linalg.eigh(rows @ rows.T if few else rows.T @ rows)
     kept = np.flatnonzero(variances > max(1e-5 * variances[-1], 1e-9))[::-1][:dimensions]

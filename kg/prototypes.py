@@ -34,9 +34,13 @@ def prototypes(glosses: Glosses, uses: Array, gold: Array, means: tuple[sparse.c
     `means` take the mean over neighbours, for the word and for the sentence.
     """
     size, width = glosses.states.shape
-    seen = sample_of(uses).astype(np.float32) if len(uses) else glosses.states[sample_of(glosses.described)] + glosses.mean
+    seen = (
+        sample_of(uses).astype(np.float32) if len(uses) else glosses.states[sample_of(glosses.described)] + glosses.mean
+    )
     centre = seen.mean(0) if len(uses) else glosses.mean
-    of_synset = sparse.csr_array((np.ones(len(gold), np.float32), (gold, np.arange(len(gold)))), shape=(size, len(gold)))
+    of_synset = sparse.csr_array(
+        (np.ones(len(gold), np.float32), (gold, np.arange(len(gold)))), shape=(size, len(gold))
+    )
     table, weights = np.zeros((size, DIMENSIONS), np.int8), np.zeros((width, DIMENSIONS), np.float32)
     for half in range(2):
         given, made = slice(half * width // 2, (half + 1) * width // 2), slice(half * _HALF, (half + 1) * _HALF)

@@ -40,7 +40,9 @@ def claimed_properties(db: Database) -> str:
     return " ".join(columns(db, "SELECT DISTINCT 'wdt:' || property AS p FROM claims")["p"])
 
 
-def read_back(db: Database, store: Path, base_iri: str, properties: str, scratch: Path, executor: Executor, progress: Progress) -> int:
+def read_back(
+    db: Database, store: Path, base_iri: str, properties: str, scratch: Path, executor: Executor, progress: Progress
+) -> int:
     """Create a view `stored_NAME` for each query, and return the number of triples."""
     queries = _QUERIES | {
         "claims": f"SELECT ?subject ?object {{ VALUES ?p {{ {properties} }} LATERAL {{ ?subject ?p ?object }} }}"

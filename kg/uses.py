@@ -77,7 +77,9 @@ def _read(export: Path, models: Models, document: int, texts: Sequence[tagged.Ta
         gold = {span.start: synset for span, synset in zip(text.spans, text.synsets, strict=True)}
         for passage, spans in with_spans(passages(text.text), text.spans):
             spotter = Spotter(lexicon, passage)
-            mentions = [each for each in span_mentions(spotter, spans, text.text, any_pos=True) if each.candidates.synsets]
+            mentions = [
+                each for each in span_mentions(spotter, spans, text.text, any_pos=True) if each.candidates.synsets
+            ]
             kept = [n for n, each in enumerate(mentions) if each.wanted and gold[each.start] in each.candidates.synsets]
             if kept:
                 context = context_of(spotter, mentions)

@@ -109,7 +109,9 @@ def _means_over_neighbours(db: Database, export: Path, size: int) -> tuple[spars
     return tuple(sparse.diags_array(1 / np.maximum(edges.sum(1), 1e-9)) @ edges for edges in both)
 
 
-def synset_vectors(views: Array, described: Array, related: sparse.csr_array, graph: sparse.csr_array) -> tuple[Array, Array]:
+def synset_vectors(
+    views: Array, described: Array, related: sparse.csr_array, graph: sparse.csr_array
+) -> tuple[Array, Array]:
     """From the glosses in `views[0]`. The other views become means over one and two relations, and over the graph.
 
     Also returns the matrix that takes a centred encoding to the vector of a synset that is like it in every view.

@@ -23,7 +23,10 @@ def write_model(folder):
     norms = ["embeddings.LayerNorm"]
     for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
         square = ("attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense")
-        shapes = dict.fromkeys(square, (WIDTH, WIDTH)) | {"intermediate.dense": (64, WIDTH), "output.dense": (WIDTH, 64)}
+        shapes = dict.fromkeys(square, (WIDTH, WIDTH)) | {
+            "intermediate.dense": (64, WIDTH),
+            "output.dense": (WIDTH, 64),
+        }
         for name, shape in shapes.items():
             weights[f"{layer}.{name}.weight"] = random.normal(0, 0.15, shape)
             weights[f"{layer}.{name}.bias"] = random.normal(0, 0.1, shape[0])
@@ -32,7 +35,9 @@ def write_model(folder):
         weights[f"{name}.weight"], weights[f"{name}.bias"] = random.normal(1, 0.1, WIDTH), random.normal(0, 0.1, WIDTH)
     save_file({name: value.astype(np.float32) for name, value in weights.items()}, folder / "model.safetensors")
     config = {"model_type": "bert", "hidden_act": "gelu", "layer_norm_eps": 1e-12}
-    (folder / "config.json").write_text(json.dumps(config | {"num_attention_heads": HEADS, "num_hidden_layers": LAYERS}))
+    (folder / "config.json").write_text(
+        json.dumps(config | {"num_attention_heads": HEADS, "num_hidden_layers": LAYERS})
+    )
 
     tokenizer = Tokenizer(models.WordPiece(VOCABULARY))
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
@@ -52,7 +57,9 @@ def plain_states(folder, words):
         x = (x - x.mean(1, keepdims=True)) / x.std(1, keepdims=True)
         return x * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
 
-    word, position, kind = (weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type"))
+    word, position, kind = (
+        weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
+    )
     state = normalised(word[ids] + position[: len(ids)] + kind[0], "embeddings")
     for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
         query, key, value = (
@@ -63,5 +70,7 @@ def plain_states(folder, words):
         heard = dense(heard.swapaxes(0, 1).reshape(state.shape), f"{layer}.attention.output.dense")
         state = normalised(state + heard, f"{layer}.attention.output")
         wide = dense(state, f"{layer}.intermediate.dense")
-        state = normalised(state + dense(wide * (1 + erf(wide / 2**0.5)) / 2, f"{layer}.output.dense"), f"{layer}.output")
+        state = normalised(
+            state + dense(wide * (1 + erf(wide / 2**0.5)) / 2, f"{layer}.output.dense"), f"{layer}.output"
+        )
     return state[1:-1]

@@ -95,7 +95,9 @@ def test_fitted_weights_rank_in_service_as_they_did_in_training(kb, tmp_path, mo
     rows[:, features.BIAS] = 0
     # No linear ranker can learn that a middling degree is best.
     merit = (rows[:, features.PRIOR] - 3 * np.abs(rows[:, features.DEGREE])).reshape(-1, 4)
-    examples = training.examples_of(list(zip(rows.reshape(1000, 4, -1), merit == merit.max(1, keepdims=True), strict=True)))
+    examples = training.examples_of(
+        list(zip(rows.reshape(1000, 4, -1), merit == merit.max(1, keepdims=True), strict=True))
+    )
     weights = training.with_presence(training.fit(examples, ["prior", "degree"], units=4), examples, ["prior"])
     assert (training.logits_of(weights, rows).reshape(-1, 4).argmax(1) == merit.argmax(1)).mean() > 0.9
 

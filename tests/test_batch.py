@@ -56,7 +56,13 @@ def test_chunks_hold_every_line_with_its_number(lengths):
 
 def test_a_folder_gives_a_line_for_each_file(home, tmp_path):
     (tmp_path / "sub").mkdir()
-    files = {"b.TXT": b"a dog", "sub/a.html": b"<p class='dog'>a <b>dog</b>", "c.txt": b"caf\xe9", "d.png": b"", ".e": b""}
+    files = {
+        "b.TXT": b"a dog",
+        "sub/a.html": b"<p class='dog'>a <b>dog</b>",
+        "c.txt": b"caf\xe9",
+        "d.png": b"",
+        ".e": b"",
+    }
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     answers, status, message = attempt("disambiguate", tmp_path, "--kb", home)
@@ -90,10 +96,19 @@ def test_the_streamed_answer_is_the_whole_one(kb, home):
 def test_html_is_read_as_its_reader_sees_it(kb):
     page = (
         '<!DOCTYPE html><title>dog</title><style>.dog {}</style><script>if (a < b) "<p>dog"</script><!-- dog -->\r\n'
-        '<a title="a > dog">The <i>b</i>ank</a> raised its interest&nbsp;<B>rates</B> <li>interest<li>rate 1 < 2 &amp; d&#111;g'
+        '<a title="a > dog">The <i>b</i>ank</a> raised its interest&nbsp;<B>rates</B> '
+        "<li>interest<li>rate 1 < 2 &amp; d&#111;g"
     )
     found = kb.disambiguate(page, markup="html")["annotations"]
-    assert [each["text"] for each in found] == ["dog", "b</i>ank", "raised", "interest&nbsp;<B>rates", "interest", "rate", "d&#111;g"]
+    assert [each["text"] for each in found] == [
+        "dog",
+        "b</i>ank",
+        "raised",
+        "interest&nbsp;<B>rates",
+        "interest",
+        "rate",
+        "d&#111;g",
+    ]
     assert all(page[each["start"] : each["end"]] == each["text"] for each in found)
     span = {"start": found[1]["start"], "end": found[1]["end"]}
     [bank] = kb.disambiguate(page, markup="html", spans=[span])["annotations"]
@@ -102,7 +117,10 @@ def test_html_is_read_as_its_reader_sees_it(kb):
         kb.disambiguate(page, markup="html", spans=[{"start": 1, "end": 5}])
 
 
-@given(st.lists(st.tuples(st.text("ab<&é🐕", min_size=1, max_size=4), st.sampled_from(["", "<b>", "<p>", "<!-- a -->"]))), st.data())
+@given(
+    st.lists(st.tuples(st.text("ab<&é🐕", min_size=1, max_size=4), st.sampled_from(["", "<b>", "<p>", "<!-- a -->"]))),
+    st.data(),
+)
 def test_any_part_of_a_page_s_text_leads_back_to_its_source(parts, data):
     source = "x" + "".join(html.escape(text) + tag for text, tag in parts)
     page = Page(source)
@@ -116,10 +134,14 @@ def test_any_part_of_a_page_s_text_leads_back_to_its_source(parts, data):
 NIF = f"""@prefix nif: <http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#> .
 @prefix itsrdf: <http://www.w3.org/2005/11/its/rdf#> .
 <a:text> nif:isString "{MONEY}" .
-<a:bank> nif:referenceContext <a:text> ; nif:beginIndex 4 ; nif:endIndex 8 ; itsrdf:taIdentRef <http://localhost:8000/synset/{BANK}> .
+<a:bank> nif:referenceContext <a:text> ; nif:beginIndex 4 ; nif:endIndex 8 ;
+    itsrdf:taIdentRef <http://localhost:8000/synset/{BANK}> .
 <a:loans> nif:referenceContext <a:text> ; nif:beginIndex "38" ; nif:endIndex "43" ; itsrdf:taIdentRef <a:elsewhere> .
 """
-SPANS = [{"start": 4, "end": 8, "id": BANK, "class": "hard"}, {"start": 38, "end": 43, "title": "Elsewhere", "class": "odd"}]
+SPANS = [
+    {"start": 4, "end": 8, "id": BANK, "class": "hard"},
+    {"start": 38, "end": 43, "title": "Elsewhere", "class": "odd"},
+]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +149,10 @@ SPANS = [{"start": 4, "end": 8, "id": BANK, "class": "hard"}, {"start": 38, "end
     [
         ("a.ttl", NIF.encode()),
         ("a.TTL.gz", gzip.compress(NIF.encode())),
-        *(("a.jsonl", b"\xef\xbb\xbf%b\r\n\r\n" % json.dumps({"text": MONEY, field: SPANS}).encode()) for field in ("gold", "spans", "annotations")),
+        *(
+            ("a.jsonl", b"\xef\xbb\xbf%b\r\n\r\n" % json.dumps({"text": MONEY, field: SPANS}).encode())
+            for field in ("gold", "spans", "annotations")
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

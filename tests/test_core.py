@@ -43,7 +43,9 @@ def names(url, synset, lang):
 )
 @pytest.mark.parametrize("mode", ["accurate", "fast"])
 def test_the_two_banks(core, text, bank, mode):
-    assert [each["id"] for each in core.disambiguate(text, mode=mode)["annotations"] if each["text"] == "bank"] == [bank]
+    assert [each["id"] for each in core.disambiguate(text, mode=mode)["annotations"] if each["text"] == "bank"] == [
+        bank
+    ]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +63,9 @@ def test_rare_senses_can_win(core, text, word, sense):
 
 
 def test_names_are_not_taken_for_their_namesakes(core):
-    result = core.disambiguate("Apple said Sarah Miller would lecture on Einstein in Paris. Miller agreed.", unknown=True)
+    result = core.disambiguate(
+        "Apple said Sarah Miller would lecture on Einstein in Paris. Miller agreed.", unknown=True
+    )
     assert [each["text"] for each in result["unknown"]] == ["Apple", "Sarah Miller", "Miller"]
     assert [each["label"] for each in result["annotations"] if each["kind"] == "entity"] == ["Einstein", "Paris"]
 
@@ -75,7 +79,10 @@ def test_the_standard_sets(samples, mode, least):
 def test_the_hub_s_models_in_both_formats(nltk_data, tmp_path):
     run("build", "--kb", tmp_path, "--nltk-data", nltk_data, "--encoder", "Xenova/all-MiniLM-L6-v2")
     with shinar.open(tmp_path) as kb:
-        for text, bank in (("He fished from the bank", "wn:09213565n"), ("La banque prête de l'argent au chien", "wn:08420278n")):
+        for text, bank in (
+            ("He fished from the bank", "wn:09213565n"),
+            ("La banque prête de l'argent au chien", "wn:08420278n"),
+        ):
             result = kb.disambiguate(text)
             assert (result["mode"], bank in [each["id"] for each in result["annotations"]]) == ("accurate", True)
 

@@ -166,7 +166,9 @@ def test_the_sidecar_needs_neither_the_store_nor_the_builds_libraries(own_home, 
     assert not {"duckdb", "pyarrow", "flask", "shinar.kg"} & set(loaded)
 
 
-@pytest.mark.parametrize("text", ["dog " * 100_000, "a" * 1_000_000, "犬" * 100_000, "Zed " * 50_000, "<a " * 100_000], ids=len)
+@pytest.mark.parametrize(
+    "text", ["dog " * 100_000, "a" * 1_000_000, "犬" * 100_000, "Zed " * 50_000, "<a " * 100_000], ids=len
+)
 def test_degenerate_texts_are_answered(encoded, text):
     annotations = encoded.disambiguate(text, markup="html")["annotations"]
     assert len(annotations) == {"d": 100_000, "犬": 100_000}.get(text[0], 0)

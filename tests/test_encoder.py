@@ -48,7 +48,12 @@ def test_the_converted_model_is_bert(encoder, model, words):
 
 
 @settings(max_examples=40)
-@given(st.lists(st.tuples(st.sampled_from(["dog", "\u200b", "\n\n", "zq" * 30]), st.integers(1, 90)), min_size=1, max_size=6), st.data())
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["dog", "\u200b", "\n\n", "zq" * 30]), st.integers(1, 90)), min_size=1, max_size=6
+    ),
+    st.data(),
+)
 def test_every_fragment_gets_a_state_however_long_its_sentence(encoder, sentences, data):
     words = [word for word, length in sentences for _ in range(length)]
     numbers = [number for number, (_, length) in enumerate(sentences) for _ in range(length)]
@@ -101,7 +106,9 @@ def test_without_an_encoder_accurate_is_refused(home, server):
 
 def test_a_lost_encoder_is_an_error_and_no_change_of_mode(encoded, tmp_path):
     alone = shutil.copytree(encoded.export, tmp_path / "export")
-    assert json.loads(run("disambiguate", "--format", "json", "--kb", alone, stdin=MONEY)) == encoded.disambiguate(MONEY)
+    assert json.loads(run("disambiguate", "--format", "json", "--kb", alone, stdin=MONEY)) == encoded.disambiguate(
+        MONEY
+    )
     (alone / "encoder.english.onnx").unlink()
     assert "encoder.english.onnx is missing or damaged" in refusal("disambiguate", "--kb", alone, stdin=MONEY)
     assert "wn:08420278n" in run("disambiguate", "--mode", "fast", "--kb", alone, stdin=MONEY)
@@ -137,9 +144,22 @@ def test_an_onnx_folder_will_do_and_no_text_is_encoded_twice(encoded, own_home, 
 
 def test_an_encoder_needs_no_tagged_text(model, tmp_path):
     (tmp_path / "terms.csv").write_text("term,definition\nbank,ground beside a river\nbank,a firm for money\n")
-    run("build", "--kb", tmp_path / "kb", "--preset", "none", "--encoder", model, "--source", f"glossary={tmp_path / 'terms.csv'}")
+    run(
+        "build",
+        "--kb",
+        tmp_path / "kb",
+        "--preset",
+        "none",
+        "--encoder",
+        model,
+        "--source",
+        f"glossary={tmp_path / 'terms.csv'}",
+    )
     with shinar.open(tmp_path / "kb") as kb:
-        found = [kb.disambiguate(text)["annotations"][0] for text in ("bank : ground beside a river", "bank : a firm for money")]
+        found = [
+            kb.disambiguate(text)["annotations"][0]
+            for text in ("bank : ground beside a river", "bank : a firm for money")
+        ]
     assert [each["gloss"] for each in found] == ["ground beside a river", "a firm for money"]
 
 

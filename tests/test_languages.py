@@ -23,8 +23,17 @@ def wide(tmp_path_factory, nltk_data):
     folder = tmp_path_factory.mktemp("wide")
     for code, words in WORDS.items():
         rows = "".join(f"{synset[3:-1]}-{synset[-1]}\t{code}:lemma\t{word}\n" for word, synset in words.items())
-        (folder / f"wn-data-{code}.tab").write_text(f"# More\t{code}\thttp://example.org/\tCC0\n{rows}", encoding="utf-8")
-    run("build", "--kb", folder / "kb", "--nltk-data", nltk_data, *(f"--source=omw={each}" for each in folder.glob("*.tab")))
+        (folder / f"wn-data-{code}.tab").write_text(
+            f"# More\t{code}\thttp://example.org/\tCC0\n{rows}", encoding="utf-8"
+        )
+    run(
+        "build",
+        "--kb",
+        folder / "kb",
+        "--nltk-data",
+        nltk_data,
+        *(f"--source=omw={each}" for each in folder.glob("*.tab")),
+    )
     with shinar.open(folder / "kb") as kb:
         yield kb
 

@@ -62,7 +62,9 @@ def line_chunks(stream: BinaryIO, most_bytes: int) -> Iterator[Chunk]:
         length += len(first)
         if rest:
             whole = [b"".join(open_line), *rest[:-1]]
-            yield Chunk([Line(*each) for each in enumerate(whole, number)], length + len(block) - len(first) - len(rest[-1]))
+            yield Chunk(
+                [Line(*each) for each in enumerate(whole, number)], length + len(block) - len(first) - len(rest[-1])
+            )
             number, open_line, length = number + len(whole), [rest[-1]], len(rest[-1])
     yield Chunk([Line(number, b"".join(open_line))], length)
 

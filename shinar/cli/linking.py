@@ -35,7 +35,9 @@ _MOST_DEFAULT_WORKERS = 16
 @click.option("--explain", is_flag=True, help="Add the words that decided.")
 @click.option("--unknown", is_flag=True, help="List the names that the knowledge base lacks.")
 @click.option("--jsonl", is_flag=True, help="Read a request from each line, whatever the file's name.")
-@click.option("--workers", type=click.IntRange(1, 256), help="Processes for a folder or JSON Lines. [default: one a core]")
+@click.option(
+    "--workers", type=click.IntRange(1, 256), help="Processes for a folder or JSON Lines. [default: one a core]"
+)
 @format_option
 def disambiguate(file: str, kb: str | None, jsonl: bool, workers: int | None, output: str, **fields: Any) -> None:
     """Link text to senses and entities.
@@ -86,7 +88,9 @@ def _echo_annotations(kb: "KnowledgeBase", request: "Request") -> None:
                 rows.append([*place, meaning["id"], f"{meaning['score']:.2f}", about])
                 place = ["", ""]
             if because := found.get("because"):
-                rows.append([*place, "", "", "because of: " + ", ".join(" ".join(it["text"].split()) for it in because)])
+                rows.append(
+                    [*place, "", "", "because of: " + ", ".join(" ".join(it["text"].split()) for it in because)]
+                )
         echo_table(rows)
 
 
@@ -101,7 +105,7 @@ def _disambiguate_batch(kb: "KnowledgeBase", file: str, defaults: "Request", wor
         batch.write_all(batch.answer_all(kb, iter(chunks), defaults, workers, size), size)
         return
     # Unbuffered, because a thread that waits in a buffered read keeps Python from exiting.
-    with open(sys.stdin.fileno() if file == "-" else file, "rb", buffering=0) as stream:
+    with open(sys.stdin.fileno() if file == "-" else file, "rb", buffering=0) as stream:  # noqa: PTH123
         status = os.fstat(stream.fileno())
         total = status.st_size if stat.S_ISREG(status.st_mode) else None
         lines = batch.line_chunks(stream, kb.limits.body_megabytes << 20)
