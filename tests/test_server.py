@@ -101,6 +101,7 @@ def test_disambiguation_over_http_is_the_python_result(server, kb):
     }
     assert requests.post(f"{server}api/disambiguate", '{"text": ""}').json() == {
         "lang": "en",
+        "mode": "fast",
         "annotations": [],
     }
 
