@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shinar.disambiguation.lemmas import LONGEST_WORD
+from shinar.disambiguation.pieces import load_vocabulary
 from shinar.release.arrays import Array
 from shinar.release.files import damaged
 
@@ -41,7 +42,6 @@ def encoder_file(folder: Path, role: str) -> Path:
 class Encoder:
     def __init__(self, folder: Path, role: str) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
 
         path = encoder_file(folder, role)
         options = onnxruntime.SessionOptions()
@@ -53,14 +53,11 @@ class Encoder:
             self._session = onnxruntime.InferenceSession(
                 path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
             )
-            tokenizer = Tokenizer.from_file(str(path.with_suffix(".json")))
-        # Neither library has an error class of its own.
+            self._vocabulary = load_vocabulary(path)
+        # None of these libraries has an error class of its own.
         except Exception as error:
             raise damaged(path, str(error)[:200]) from error
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
-        self._opening, self._closing = self._tokenizer.encode("").ids
-        self._space = self._tokenizer.token_to_id("▁")
+        _, self._opening, self._closing, self._space = self._vocabulary
         self._inputs = [each.name for each in self._session.get_inputs()]
         self._output = [self._session.get_outputs()[0].name]
         self._pieces = lru_cache(1 << 16)(self._split)
@@ -99,8 +96,7 @@ class Encoder:
     def _split(self, word: str) -> list[int]:
         # A blank line ends a sentence that has no full stop.
         word = "." if word.isspace() else word.encode(errors="ignore").decode()
-        ids = self._tokenizer.encode(word, add_special_tokens=False, encode_special_tokens=True).ids
-        return [piece for piece in ids if piece != self._space][:_MOST_PIECES_OF_A_WORD]
+        return [piece for piece in self._vocabulary.split(word) if piece != self._space][:_MOST_PIECES_OF_A_WORD]
 
 
 def _windows(text: Marked, offsets: list[int]) -> Iterator[list[int]]:

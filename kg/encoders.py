@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 
 from shinar.disambiguation.encoder import ENGLISH, MULTILINGUAL, Encoder, Marked, encoder_file
+from shinar.disambiguation.pieces import SENTENCEPIECE, use_sentencepiece
 from shinar.kg.progress import Progress
 from shinar.release.arrays import Array
 from shinar.release.errors import ShinarError, SourceError
@@ -23,7 +24,7 @@ from shinar.release.recipe import NO_ENCODER, Recipe
 _LAYERS = {ENGLISH: 6, MULTILINGUAL: 8}
 _OPTIONS = {ENGLISH: "--encoder", MULTILINGUAL: "--multilingual-encoder"}
 _ONNX_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-_SMALL_FILES = ["config.json", "tokenizer.json", "README.md"]
+_SMALL_FILES = ["config.json", "tokenizer.json", "README.md", SENTENCEPIECE]
 # Of the converted model and of the encodings beside it.
 _CACHE_FORMAT = 1
 
@@ -84,6 +85,8 @@ def _prepare(model: Model) -> None:
         else:
             raise SourceError(f"It has neither a BERT model's {bert.WEIGHTS} nor {' nor '.join(_ONNX_FILES[2:])}.")
         shutil.copyfile(source / "tokenizer.json", target.with_suffix(".json"))
+        if (source / SENTENCEPIECE).exists():
+            use_sentencepiece(target, source / SENTENCEPIECE)
         if (source / "README.md").exists():
             shutil.copyfile(source / "README.md", target.with_suffix(".md"))
         Encoder(draft, model.role).encode(Marked(["word"], [0], [0], [0]))
