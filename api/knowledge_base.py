@@ -174,6 +174,10 @@ class KnowledgeBase:
         names = [variable.value for variable in result.variables]
         return [dict(zip(names, solution, strict=True)) for solution in result]
 
+    def explain(self, sparql: str) -> str:
+        """The query as the planner would have it run, with the rows that it expects after each pattern."""
+        return self.queries.run(Job(sparql, None, None, explain=True)).content.decode()
+
     def dump(self, output: IO[bytes], format: ox.RdfFormat = ox.RdfFormat.N_TRIPLES) -> None:
         """Write every triple, the sources' licence notices among them."""
         self.store.triples.dump(output, format, from_graph=ox.DefaultGraph(), prefixes=prefixes(self.base_iri))

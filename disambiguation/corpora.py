@@ -35,6 +35,8 @@ class Corpus:
     key: Key = field(default_factory=dict)
     # The instances of each part that is also scored apart.
     sets: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    # The phrases whose text the file lacks.
+    skipped: list[str] = field(default_factory=list)
 
 
 def read_corpus(path: Path, index: NameIndex, lang: str | None = None, gold: Path | None = None) -> Corpus:
@@ -197,7 +199,9 @@ def _nif(content: str, index: NameIndex, lang: str | None) -> Corpus:
         if not (its["beginIndex"] and its["endIndex"] and its["referenceContext"]):
             raise InputError(f"{node} lacks its nif:beginIndex, nif:endIndex or nif:referenceContext.")
         if (document := documents.get(str(its["referenceContext"][0]))) is None:
-            raise InputError(f"The context of {node} has no nif:isString.")
+            # Published corpora have a few.
+            corpus.skipped.append(node)
+            continue
         bounds = int(its["beginIndex"][0].value), int(its["endIndex"][0].value)
         if bounds not in document.instances:
             document.request.spans.append(Span(*bounds))  # type: ignore[union-attr]

@@ -7,13 +7,14 @@ from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.tokens import passages
 from shinar.ontology.languages import language_name, language_tag
 from shinar.release.errors import InputError
-from shinar.release.names import ALIAS, name_key
+from shinar.release.names import name_key
 
 _SAMPLE = 400
 # In the identifier's log probabilities: what English starts with, and what each word that a language has adds.
 _ENGLISH_BONUS = 6.0
 _WORD_BONUS = 4.0
 _RIVALS = 5
+_FEW_WORDS = 2
 # A text is refused only if it has this many different words, and a language that we lack is this far ahead.
 _ENOUGH_WORDS = 6
 _FAR_AHEAD = 40.0
@@ -28,21 +29,35 @@ def detect(text: str, english: Lexicon, *, strict: bool = True) -> str:
     # Most texts are English, and these need no model.
     grammar = sum(word.is_function for word in words)
     unknown = sum(not (word.readings or word.is_function) for word in words)
-    if unknown <= len(words) // 8 and grammar >= len(words) // 6:
+    if unknown <= len(words) // 8 and grammar >= (len(words) > 1) * max(1, len(words) // 6):
         return "en"
 
     folded = {word.folded for word in words}
 
-    def known(lang: str) -> int:
+    def known(lang: str) -> float:
+        """How many of the words the language has. Names are the same in many, and English borrows from all."""
         if lang == "en":
-            return len({word.folded for word in words if word.readings or word.is_function})
-        names = (index.names.get(name_key(lang, word)) for word in folded)
-        return sum(name is not None and not any(sense[2] & ALIAS for sense in index.senses(name)[:1]) for name in names)
+            return sum(1 if english.is_common(word) else bool(word.readings) / 2 for word in set(words))
+        found = (index.names.get(name_key(lang, word)) for word in folded)
+        return sum(
+            name is not None and not any(index.is_entity[each[0]] for each in index.senses(name)[:1]) for name in found
+        )
 
     ranked = [(_tag(code), score) for code, score in _identifier().rank(sample.encode(errors="ignore"))]
     ours = [(lang, score) for lang, score in ranked if lang in index.header.languages]
-    rivals = dict([*ours[:_RIVALS], *(each for each in ours if each[0] == "en")])
-    best = max(rivals, key=lambda lang: rivals[lang] + _WORD_BONUS * known(lang) + _ENGLISH_BONUS * (lang == "en"))
+    # Of a word or two the model can say little, and the names must decide.
+    few = len(folded) <= _FEW_WORDS
+    rivals = dict(ours if few else [*ours[:_RIVALS], *(each for each in ours if each[0] == "en")])
+    best = max(
+        rivals,
+        key=lambda lang: (
+            few and known(lang) > 0,
+            rivals[lang] + _WORD_BONUS * known(lang) + _ENGLISH_BONUS * (lang == "en"),
+            lang == "en",
+        ),
+    )
+    if sample.isascii() and len(folded) < _ENOUGH_WORDS and not known(best):
+        return "en"
     lacking = ranked[0][0] and ranked[0][1] - ours[0][1] > _FAR_AHEAD and known(best) < len(folded) / 3
     if strict and lacking and len(folded) >= _ENOUGH_WORDS:
         raise InputError(

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from shinar.disambiguation import babelfy
-from shinar.disambiguation.candidates import NOTHING, TITLE, UPPER, Row, pack
+from shinar.disambiguation.candidates import ANY_CASE, NOTHING, TITLE, UPPER, Row, pack
 from shinar.disambiguation.context import context_of
 from shinar.disambiguation.detection import detect
 from shinar.disambiguation.encoder import role_for
@@ -34,6 +34,7 @@ from shinar.disambiguation.request import (
     Fragment,
     Request,
     Result,
+    Span,
     parse_choice,
 )
 from shinar.disambiguation.spans import check_spans, look_like_links, span_mentions, with_spans
@@ -64,6 +65,7 @@ class Job:
     inventory: str | None
     # What the reader of an HTML page sees. Mentions have offsets into that text.
     page: Page | None
+    spans: list[Span] | None
 
     @property
     def text(self) -> str:
@@ -148,14 +150,17 @@ class Disambiguator:
                 f"Use mode `fast`, or run `shinar build {option} default`."
             )
         lexicon = self.lexicon(lang, agnostic)
-        if inventory is None and request.spans and not page and look_like_links(request.spans, text, lexicon):
+        spans = page.visible(request.spans) if page and request.spans else request.spans
+        if inventory is None and spans and look_like_links(spans, text, lexicon):
             inventory = WIKIPEDIA
         inventory = None if inventory == ALL else inventory
-        return Job(request, lexicon, AGNOSTIC if agnostic else lang, mode or self.modes(lang)[0], inventory, page)
+        return Job(
+            request, lexicon, AGNOSTIC if agnostic else lang, mode or self.modes(lang)[0], inventory, page, spans
+        )
 
     def mentions(self, job: Job) -> Iterator[tuple[Spotter, list[Mention]]]:
         """Each passage's mentions. Those with no candidate have NOTHING."""
-        recall, spans = Recall(), job.request.spans
+        recall, spans = Recall(), job.spans
         if spans is None:
             for passage in passages(job.text):
                 spotter = Spotter(job.lexicon, passage, job.inventory)
@@ -165,7 +170,7 @@ class Disambiguator:
                     recall.resolve(spotter, found := join_names(spotter, spotter.longest_matches()))
                     yield spotter, found
             return
-        for passage, its_spans in with_spans(passages(job.text), job.page.visible(spans) if job.page else spans):
+        for passage, its_spans in with_spans(passages(job.text), spans):
             spotter = Spotter(job.lexicon, passage)
             found = span_mentions(spotter, its_spans, job.text, job.inventory)
             if job.mode != BABELFY:
@@ -188,7 +193,9 @@ class Disambiguator:
         if not job.request.unknown:
             return annotations, []
         if job.request.spans is None:
-            unknown = [each for each in unknown if spotter.case(each.first, each.last) in (TITLE, UPPER)]
+            # A word that opens a sentence may be only a form that we lack, but English has few of those.
+            cases = (TITLE, UPPER, ANY_CASE) if job.lexicon.lang == "en" else (TITLE, UPPER)
+            unknown = [each for each in unknown if spotter.case(each.first, each.last) in cases]
         return annotations, [job.fragment(each) for each in sorted(unknown, key=lambda each: each.start)]
 
     def _rank(self, job: Job, spotter: Spotter, mentions: list[Mention], unknown: list[Mention]) -> list[Annotation]:

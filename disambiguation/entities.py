@@ -32,6 +32,9 @@ def join_names(spotter: Spotter, mentions: list[Mention]) -> list[Mention]:
         word = spotter.words[token]
         if token in inside or not word.is_lexical or word.is_function:
             continue
+        if word.folded in grammar.ABBREVIATED_TITLES and word.case == TITLE and _precedes_name(spotter, token):
+            starting.pop(token, None)
+            continue
         if (
             word.folded in english.TITLES
             and spotter.lexicon.lang == "en"
@@ -39,8 +42,9 @@ def join_names(spotter: Spotter, mentions: list[Mention]) -> list[Mention]:
         ):
             continue
         piece = starting.get(token) or spotter.mention(token, token, NOTHING)
-        # Only a name can follow, so a word that opens a sentence may start one.
-        if runs and spotter.case(token, token) == TITLE and _continues(spotter, runs[-1], piece):
+        # In a headline, only a word that is no everyday one goes on with a name.
+        named = spotter.case(token, token) == TITLE or (word.case == TITLE and not spotter.lexicon.is_common(word))
+        if runs and named and _continues(spotter, runs[-1], piece):
             runs[-1].append(piece)
         else:
             runs.append([piece])
@@ -55,12 +59,21 @@ def join_names(spotter: Spotter, mentions: list[Mention]) -> list[Mention]:
     return [starting[first] for first in sorted(starting)]
 
 
+def _precedes_name(spotter: Spotter, token: int) -> bool:
+    token += spotter.passage.spellings[token + 1 : token + 2] == ["."]
+    return any(word.case == TITLE and not word.is_function for word in spotter.words[token + 1 : token + 2])
+
+
 def _is_name(spotter: Spotter, run: list[Mention]) -> bool:
     """Whether a run is a name other than what its words are one by one."""
     first = run[0].first
     before = spotter.words[first - 1 - (first > 1 and spotter.passage.spellings[first - 1] == ".")]
     if first and before.folded in english.FORMS_OF_ADDRESS and before.case == TITLE:
-        return len(run) > 1 or not any(row.anchored for row in run[0].candidates.rows()[:1])
+        # WordNet's people are history's, whom nobody calls so.
+        ids = spotter.lexicon.index.ids
+        return len(run) > 1 or not any(
+            row.capital and (row.anchored or ids[row.synset][:3] != "wn:") for row in run[0].candidates.rows()[:1]
+        )
     if not all(_is_word(piece.candidates) for piece in run):
         return len(run) > 1
     # "the Court" is a court, but "at Apple" has no fruit. A word with namesakes is the ranker's to decide.
@@ -101,6 +114,10 @@ def _continues(spotter: Spotter, run: list[Mention], piece: Mention) -> bool:
     if len(run) >= _LONGEST_NAME or not (
         between == [] or (len(between[0]) == 1 and between[0].isupper() and between[1:] in ([], ["."]))
     ):
+        return False
+    # "Paris-London" is two names, and so is "Russia Vladimir Putin", since nobody's name has "Russia" in it.
+    gap, rows = spotter.passage.gap(piece.first), before.candidates.rows()
+    if "\n" in gap or (rows and rows[0].capital and (gap.strip() or not any(row.partial for row in rows))):
         return False
     if words[before.first].case == UPPER or (
         spotter.case(before.first, before.last) != TITLE and _is_word(before.candidates)
@@ -197,14 +214,20 @@ def _short_forms(spotter: Spotter, mention: Mention) -> Iterator[tuple[str, _Ful
         return
     # "Bank of America" is not called "America".
     personal = not any(a.is_function and b.is_lexical and len(a.folded) > 1 for a, b in pairwise(words))
+    # Nor is "the Red Cross" a person, whose last word would stand for it even at the start of a sentence.
+    article = any(
+        word.folded in english.DETERMINERS for word in spotter.words[max(0, mention.first - 1) : mention.first + 1]
+    )
     for word, last in ((words[0], False), (words[-1], True)):
         if word.is_lexical and not word.is_function and (personal or not last):
-            yield word.folded, _FullName(mention.candidates, last)
+            yield word.folded, _FullName(mention.candidates, last and not article)
 
 
 def _is_solid(rows: list[Row]) -> bool:
     """Whether a word is a name by itself, and not only a part of names."""
-    return bool(rows) and rows[0].capital and (rows[0].prior >= _FAMOUS or not rows[0].partial)
+    if not (rows and rows[0].capital):
+        return False
+    return rows[0].prior >= (_FAMOUS if rows[0].partial else _FAMOUS / 2) or not any(row.partial for row in rows)
 
 
 def _recalled(own: Candidates, full: Candidates, closed: bool, lemma: int) -> Candidates:

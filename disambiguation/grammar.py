@@ -4,6 +4,31 @@ import re
 from collections.abc import Iterator
 
 CAPITALISES_NOUNS = frozenset({"de", "lb"})
+# With a full stop, before a name.
+ABBREVIATED_TITLES = frozenset(
+    [
+        "mr",
+        "mrs",
+        "ms",
+        "dr",
+        "prof",
+        "sen",
+        "rep",
+        "gov",
+        "gen",
+        "col",
+        "capt",
+        "lt",
+        "sgt",
+        "rev",
+        "sr",
+        "sra",
+        "sig",
+        "dott",
+        "mme",
+        "hr",
+    ]
+)
 
 # What may join the parts of a compound.
 _LINKS = {

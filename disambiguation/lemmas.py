@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
+from unicodedata import combining, normalize
 
 from shinar.disambiguation import english, grammar, semitic
 from shinar.release.names import ALIAS, POS, NameIndex, fold, name_key
@@ -25,6 +26,7 @@ def lemmatise(spelling: str, lang: str) -> str:
     """The folded lemma, in a language that `has_lemmatiser`."""
     import simplemma
 
+    spelling = spelling.encode(errors="ignore").decode()
     # The low-memory dictionaries take a tenth of the space, and callers cache by word.
     return fold(simplemma.lemmatize(spelling, _SIMPLEMMA_CODES.get(lang, lang), low_memory=True))
 
@@ -45,6 +47,10 @@ def _guesses(index: NameIndex, spelling: str, folded: str, lang: str) -> Iterato
     if lang == "en":
         # simplemma gives one lemma and no part of speech, but "leaves" has two of each. WordNet lists the
         # irregular forms, so that only regular endings are left.
+        if not folded.isascii() and name_key(lang, folded) not in index.names:
+            # WordNet spells "café" and "naïve" with no accent.
+            folded = "".join(each for each in normalize("NFD", folded) if not combining(each))
+            yield folded, POS
         for ending, stem, pos in english.DETACHMENTS:
             if folded.endswith(ending) and len(folded) > len(ending) + 1 and not folded.endswith("ss"):
                 yield folded.removesuffix(ending) + stem, pos

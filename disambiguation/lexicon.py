@@ -37,6 +37,7 @@ _BORROWED = "n?"
 _FOREIGN = f"{POS}?"
 _FOREIGN_SHARE = 0.1
 
+_COMMON = 3
 _CACHED = 1 << 16
 
 
@@ -94,6 +95,11 @@ class Lexicon:
     def readings(self, spelling: str) -> tuple[Reading, ...]:
         """The names that a word or phrase is, or is a form of."""
         return self._readings({fold(spelling): POS, **base_forms(self.index, spelling, self.lang)})
+
+    def is_common(self, word: Word) -> bool:
+        """Whether it is an everyday word in lower case. English has "vie" and "belle" too, but hardly uses them."""
+        options = self.candidates(word.readings, LOWER)
+        return word.is_function or bool(options and not options[""].capitalised and options[""].weight >= _COMMON)
 
     def _readings(self, lemmas: dict[str, str]) -> tuple[Reading, ...]:
         found = [(name, pos) for lemma, pos in lemmas.items() if (name := self.name(lemma)) is not None]

@@ -14,7 +14,9 @@ from shinar.release.errors import InputError
 _MARKUP = re.compile(
     r"""
     <!--.*?(?:-->|\Z)
-    | <(?P<hidden>script|style|template|noscript|svg|textarea)(?=[\s/>]).*?(?:</(?P=hidden)\s*>|\Z)
+    | <(?P<hidden>script|style|template|noscript|svg|textarea|iframe)(?=[\s/>])(?![^>]*+(?<=/)>)
+      .*?(?:</(?P=hidden)\s*>|\Z)
+    | (?P<menu></a>(?=<a\s))
     | </?(?P<tag>[a-z][^\s/>]*+)(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+>?
     | <[!?][^>]*+>?
     | (?P<entity>&(?:\#[0-9]{1,7}|\#x[0-9a-f]{1,6}|[a-z][a-z0-9]{1,31});?)
@@ -53,7 +55,7 @@ _INLINE = frozenset(
         "wbr",
     ]
 )
-_SPACING = frozenset({"br", "img", "sub", "sup"})
+_SPACING = frozenset({"img", "sub", "sup"})
 
 
 class Page:
@@ -115,6 +117,8 @@ class Page:
 def _shown(match: re.Match[str]) -> str:
     if match["entity"]:
         return html.unescape(match[0])
+    if match["menu"] or (match["tag"] or "").lower() == "br":
+        return "\n"
     if tag := (match["tag"] or "").lower():
         # A blank line ends a sentence, as a block does.
         return "" if tag in _INLINE else " " if tag in _SPACING else "\n\n"

@@ -39,7 +39,7 @@ def load_vocabulary(graph: Path) -> Vocabulary:
 
 
 def use_sentencepiece(graph: Path, model: Path) -> None:
-    """A multilingual vocabulary takes 380 MB in `tokenizers` and 60 MB in its own library, which numbers it otherwise."""
+    """A multilingual vocabulary takes 380 MB in `tokenizers` and 60 MB in this library, with other numbers."""
     from sentencepiece import SentencePieceProcessor
     from tokenizers import Tokenizer
 

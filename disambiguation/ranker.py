@@ -108,7 +108,7 @@ class Ranker:
             queries = self._neighbours.queries(around.reshape(len(asked), 4 * vectors.READ))
             vectors.write_fits(context, self.vectors, 0, asked, queries, rows[:, features.NEIGHBOURS])
             vectors.write_likeness(context, self.vectors, asked, terms, around, rows[:, features.NEAR_FIT :])
-        if role:
+        if role and self.vectors is not None:
             # The other words of those sentences are encoded at no cost, and vote the better for it.
             needed = np.zeros(len(spotter.words), np.bool_)
             needed[context.sentence[context.wanted & ambiguous]] = True

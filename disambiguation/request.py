@@ -1,5 +1,6 @@
 """The one shape that HTTP, JSON Lines and Python share."""
 
+import codecs
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Any, NotRequired, TypedDict
@@ -87,10 +88,12 @@ _DECODER = msgspec.json.Decoder(Request)
 _EXAMPLE = 'Send an object such as {"text": "The bank raised its rates", "lang": "en"}.'
 
 
-def parse_request(given: bytes | str | Mapping[str, Any]) -> Request:
+def parse_request(given: bytes | Mapping[str, Any]) -> Request:
     """From JSON, or from the same fields in Python."""
     try:
-        return msgspec.convert(given, Request) if isinstance(given, Mapping) else _DECODER.decode(given)
+        if isinstance(given, Mapping):
+            return msgspec.convert(given, Request)
+        return _DECODER.decode(given.removeprefix(codecs.BOM_UTF8))
     except msgspec.ValidationError as error:
         raise InputError(f"The request has the wrong shape: {str(error)[:300]}. {_EXAMPLE}") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

@@ -58,7 +58,7 @@ def with_spans(found: Iterator[Passage], spans: Sequence[Span]) -> Iterator[tupl
     starts = [span.start for span in ordered]
     # A text of white space has no token, and its spans still need one to stand on.
     done = 0
-    passage: Passage | None = next(found, Passage(["."], [0], [0]))
+    passage: Passage | None = next(found, Passage(["."], [0], [0], ""))
     while passage and done < len(ordered):
         following = next(found, None)
         stop = bisect_left(starts, passage.ends[-1]) if following else len(ordered)

@@ -20,7 +20,7 @@ from shinar.disambiguation.tokens import Passage
 from shinar.release.arrays import Array
 from shinar.release.names import FUNCTION_WORD, LITERAL, POS
 
-_QUOTES = frozenset("\"'“‘«„(¿¡[-–—:*•")
+_INSIDE_A_CLAUSE = frozenset(",;&/%")
 # Kana this short is nearly always a particle or an ending, and one Thai letter is no word.
 _SCRAP = regex.compile(r"\p{Hiragana}{1,2}|[\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*")
 # How sure the tagger must be that a listed function word is a noun here: "a can", "his will".
@@ -29,7 +29,7 @@ _SURE = 0.8
 _PLAUSIBLE = 0.15
 # Below this, the ranker chooses the part of speech too.
 _SETTLED = 0.98
-_HEADLINE_WORDS = 5
+_SHORT_HEADLINE_WORDS, _HEADLINE_WORDS = 3, 5
 _WELL_KNOWN = 3
 _NAME_CASES = (TITLE, UPPER)
 # In a run with no spaces, where a word costs a little under 1.
@@ -174,10 +174,14 @@ class Spotter:
         """The sentences in capitals or in title case, where a capital marks no name."""
         found = set()
         for sentence, count in Counter([self.sentences[token] for token in self.capitals]).items():
-            if count >= _HEADLINE_WORDS:
+            if count >= _SHORT_HEADLINE_WORDS:
                 words = self.words[bisect_left(self.sentences, sentence) : bisect_right(self.sentences, sentence)]
                 plain = [word for word in words if word.is_lexical and word.case not in _NAME_CASES]
-                if all(word.is_function and len(word.folded) <= 3 for word in plain):
+                # A few capitalised words may as well be a name, unless each is a common word.
+                worded = count >= _HEADLINE_WORDS or all(
+                    self.lexicon.is_common(word) for word in words if word.is_lexical
+                )
+                if worded and all(word.is_function and len(word.folded) <= 3 for word in plain):
                     found.add(sentence)
         return found
 
@@ -187,11 +191,12 @@ class Spotter:
 
     @cached_property
     def _only_as_names(self) -> set[str]:
-        """The words that have a capital in the middle of a sentence, and never lack it."""
+        """The words that have a capital by themselves in the middle of a sentence, and never lack it."""
+        after_capitals = {token + 1 for token in self.capitals}
         inside = {
-            self.words[t].folded
-            for t in self.capitals
-            if not self._opens(t) and self.sentences[t] not in self._headlines
+            self.words[token].folded
+            for token in self.capitals
+            if not (token in after_capitals or self._opens(token) or self.sentences[token] in self._headlines)
         }
         return inside and inside - {word.folded for word in self.words if word.case == LOWER}
 
@@ -202,16 +207,17 @@ class Spotter:
         return plain and any(each.folded in english.REPORTING for each in following)
 
     def _opens(self, token: int) -> bool:
-        before = token - 1
-        while before >= 0 and token - before < 4 and self.passage.spellings[before] in _QUOTES:
-            before -= 1
-        if before > 0 and self.passage.spellings[before] == "." and not self.words[token].is_function:
+        """Whether any word would have a capital here: after a full stop, bullet, quote or emoji, or on a new line."""
+        if not token or "\n" in self.passage.gap(token):
+            return True
+        before = self.passage.spellings[token - 1]
+        if before == "." and token > 1 and not self.words[token].is_function:
             # The full stop of an initial, or of "Mr.".
-            short, (_, starts, ends) = self.words[before - 1], self.passage
-            initial = len(short.folded) == 1 and (before == 1 or ends[before - 2] < starts[before - 1])
-            if short.case == TITLE and (initial or short.folded in english.FORMS_OF_ADDRESS):
+            short = self.words[token - 2]
+            initial = len(short.folded) == 1 and (token == 2 or bool(self.passage.gap(token - 2)))
+            if short.case == TITLE and (initial or short.folded in grammar.ABBREVIATED_TITLES):
                 return False
-        return before < 0 or self.words[before].ends_sentence
+        return not (before[-1].isalnum() or self.words[token - 1].is_lexical or before in _INSIDE_A_CLAUSE)
 
     def likeliest_pos(self, token: int, options: dict[str, Candidates], *, alone: bool = False) -> Candidates:
         """The candidates of the tagger's part of speech. Where it is unsure and not `alone`, those of all."""

@@ -15,7 +15,7 @@ _TOKEN = regex.compile(
     [A-Za-z]++(?=[ ,]) | [,.](?=\ ) |
     (?:https?://|www\.)[!-~]+ | [A-Za-z0-9][A-Za-z0-9_.+-]{{0,63}}+@[A-Za-z0-9-]++\.[A-Za-z0-9.-]*[A-Za-z]
     | {_LETTER}{{1,12}}(?=[nN]['’][tT]\b) | [nN]['’][tT]\b | (?<=\w)['’](?i:s|re|ve|ll|d|m)\b
-    | {_LETTER}+
+    | (?:[OD]['’](?=\p{{Lu}}\p{{Ll}}))?{_LETTER}+
     | [{_UNSPACED}]\p{{M}}*
     | \n[^\S\n]*\n
     | (?!(?<=\w)[-\u2010\u2011\u05be]\w)[^\s_\p{{Cf}}\p{{Cs}}]
@@ -34,6 +34,12 @@ class Passage(NamedTuple):
     spellings: list[str]
     starts: list[int]
     ends: list[int]
+    # The whole text, which the offsets count in.
+    text: str
+
+    def gap(self, token: int) -> str:
+        """What stands between a token and the one before: spaces, a line break, a hyphen."""
+        return self.text[self.ends[token - 1] : self.starts[token]] if token else ""
 
 
 def ends_sentence(spelling: str) -> bool:
@@ -50,4 +56,5 @@ def passages(text: str) -> Iterator[Passage]:
     while found := list(islice(matches, _PASSAGE_TOKENS)):
         while len(found) < 2 * _PASSAGE_TOKENS and not ends_sentence(found[-1][0]) and (match := next(matches, None)):
             found.append(match)
-        yield Passage([each[0] for each in found], [each.start() for each in found], [each.end() for each in found])
+        starts, ends = [each.start() for each in found], [each.end() for each in found]
+        yield Passage([each[0] for each in found], starts, ends, text)

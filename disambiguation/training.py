@@ -89,7 +89,7 @@ def fit(
         value, errors = softmax_loss(offsets + sums[:, 0] + hidden @ output, examples)
         errors = errors.astype(np.float32)
         back = np.column_stack([errors, errors[:, None] * output * (1 - hidden**2)])
-        return value + ridge * flat @ flat, np.concatenate(
+        return float(value + ridge * flat @ flat), np.concatenate(
             [errors @ hidden, (inputs.T @ back).ravel()]
         ) + 2 * ridge * flat
 
@@ -114,7 +114,7 @@ def with_presence(weights: Weights, examples: Examples, used: Sequence[str], rid
     def loss(flat: Array) -> tuple[float, Array]:
         logits = inputs @ flat
         value = shares @ (np.logaddexp(0, logits) - present * logits)
-        return value + ridge * flat @ flat, shares * (expit(logits) - present) @ inputs + 2 * ridge * flat
+        return float(value + ridge * flat @ flat), shares * (expit(logits) - present) @ inputs + 2 * ridge * flat
 
     whole = np.zeros(WIDTH + 1, np.float32)
     whole[[*columns, -1]] = minimize(

@@ -47,7 +47,7 @@ def announce(recipe: Recipe, corpora: Sequence[str], folder: Path, cache: Path, 
     minutes = (_FIXED_SECONDS + senses * _SECONDS_PER_SENSE + downloads * _DOWNLOAD_SECONDS + encoding) / 60
     disk = disk_needed(senses) + len(new) * _BYTES_PER_ENCODER
     progress.say(
-        f"Building in {folder}. On two cores the core data takes about {minutes:.0f} minutes, up to 6 GB of memory and "
+        f"Building in {folder}. On two cores the core data takes about {minutes:.0f} minutes, up to 7 GB of memory and "
         f"{disk / 1e9:.1f} GB of disk ({free_space(folder) / 1e9:.1f} GB is free)."
     )
     if new:

@@ -115,6 +115,10 @@ every AS (
     SELECT lang, fold(run), synset, prior / 10, NULL, flags | flag('CAPITALISED') | flag('PARTIAL') | flag('ALIAS') FROM runs
     UNION ALL
     SELECT lang, name, synset, prior, NULL, flags | flag('ALIAS') FROM surnames
+    -- Names are often typed without their accents.
+    UNION ALL
+    SELECT lang, strip_accents(folded), synset, prior, NULL, flags | flag('FORM') FROM export_senses
+    WHERE lang = 'en' AND flags & flag('CAPITALISED') > 0 AND strip_accents(folded) != folded
     -- A link's text is a name if it is written like one, and more than once.
     UNION ALL
     SELECT lang, name, synset, 0, NULL,

@@ -10,6 +10,8 @@ from shinar.kg.database import Database, columns
 from shinar.kg.executor import run_all
 from shinar.kg.progress import Progress
 from shinar.ontology.vocabulary import RELATIONS, prefixes
+from shinar.release.files import write_json
+from shinar.sparql.statistics import gather, statistics_file
 
 # One pattern each where the table is large: DuckDB joins far faster than the store.
 # The IRI of a sense or gloss spells out its language, word and synset, which saves three more scans.
@@ -57,7 +59,9 @@ def read_back(
 
 
 def _count(store: Path) -> int:
-    return len(ox.Store.read_only(str(store)))
+    """Also writes the planner's statistics."""
+    write_json(statistics_file(store), statistics := gather(ox.Store.read_only(str(store))))
+    return statistics.triples
 
 
 def _select(store: Path, base_iri: str, query: str, file: Path) -> int:

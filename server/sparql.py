@@ -29,7 +29,9 @@ _EXAMPLE = """SELECT ?synset ?label ?definition WHERE {
 def endpoint() -> Response:
     query = _query()
     name = request.values.get("format")
-    if not name and wants_html():
+    if query is not None and request.values.get("explain", "").lower() not in ("", "0", "false"):
+        response = Response(current_kb().explain(query), mimetype="text/plain")
+    elif not name and wants_html():
         response = _page(query)
     elif query is None:
         raise InputError("There is no query. Send it as the parameter `query`, or as application/sparql-query.")
@@ -66,8 +68,8 @@ def _query() -> str | None:
 
 
 def _job(query: str, table: str | None, graph: str | None) -> Job:
-    graphs = (list(filter(None, request.values.getlist(f"{kind}-graph-uri"))) for kind in ("default", "named"))
-    return Job(query, table, graph, *graphs)
+    default, named = (list(filter(None, request.values.getlist(f"{kind}-graph-uri"))) for kind in ("default", "named"))
+    return Job(query, table, graph, default, named)
 
 
 def _page(query: str | None) -> Response:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
 import pyoxigraph as ox
 
@@ -17,6 +18,11 @@ _UPDATE = re.compile(
 )
 
 
+def parse_only(query: str, prefixes: Mapping[str, str], base_iri: str) -> None:
+    """Raises SyntaxError. Oxigraph parses only to run, so this runs the query on no data."""
+    ox.Store().query(query, prefixes=dict(prefixes), base_iri=base_iri)
+
+
 def check(query: str, prefixes: Mapping[str, str], base_iri: str) -> None:
     """Raises RefusedError for an update or a SERVICE clause, and may raise SyntaxError.
 
@@ -28,9 +34,7 @@ def check(query: str, prefixes: Mapping[str, str], base_iri: str) -> None:
     if not _SERVICE.search(query):
         return
 
-    def parse(text: str) -> None:
-        ox.Store().query(text, prefixes=dict(prefixes), base_iri=base_iri)
-
+    parse = partial(parse_only, prefixes=prefixes, base_iri=base_iri)
     try:
         parse(_SERVICE.sub(lambda word: word[0][:2] + "q" + word[0][3:], query))
     except SyntaxError as error:

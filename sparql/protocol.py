@@ -10,6 +10,8 @@ class Job(msgspec.Struct):
     graph_type: str | None
     default_graphs: list[str] | None = None
     named_graphs: list[str] | None = None
+    # Answer with the plan, as text, and do not run it.
+    explain: bool = False
 
 
 class Outcome(msgspec.Struct):

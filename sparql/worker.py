@@ -15,11 +15,12 @@ from typing import Any
 import msgspec
 import pyoxigraph as ox
 
-from shinar.ontology.vocabulary import prefixes
 from shinar.release.errors import RefusedError, ReleaseError
-from shinar.sparql import guard
+from shinar.release.files import read_versioned
+from shinar.sparql.engine import Engine
 from shinar.sparql.formats import TABLE_FORMATS
 from shinar.sparql.protocol import Job, Outcome
+from shinar.sparql.statistics import Statistics, statistics_file
 from shinar.sparql.store import open_store
 
 
@@ -38,14 +39,17 @@ class _BoundedBuffer(io.BytesIO):
         return super().write(data)
 
 
-def _evaluate(store: ox.Store, base_iri: str, job: Job, output: io.BytesIO) -> Outcome:
-    known = prefixes(base_iri)
-    guard.check(job.query, known, base_iri)
+def _evaluate(engine: Engine, job: Job, output: io.BytesIO) -> Outcome:
+    known, whole_store = engine.prefixes, not (job.default_graphs or job.named_graphs)
+    query = engine.planned(job.query, whole_store)
+    if job.explain:
+        output.write(query.encode() + b"\n")
+        return Outcome("ok", "text/plain")
     dataset: dict[str, Any] = {}
-    if job.default_graphs or job.named_graphs:
+    if not whole_store:
         dataset["default_graph"] = [ox.NamedNode(iri) for iri in job.default_graphs or ()]
         dataset["named_graphs"] = [ox.NamedNode(iri) for iri in job.named_graphs or ()]
-    result = store.query(job.query, prefixes=known, base_iri=base_iri, **dataset)
+    result = engine.store.query(query, prefixes=known, base_iri=engine.base_iri, **dataset)
     media_type = job.graph_type if isinstance(result, ox.QueryTriples) else job.table_type
     if media_type is None:
         return Outcome("unacceptable", "graph" if isinstance(result, ox.QueryTriples) else "table")
@@ -65,9 +69,9 @@ def _write_csv(solutions: ox.QuerySolutions, output: io.BytesIO) -> None:
     writer.writerows([t.value if isinstance(t, ox.NamedNode | ox.Literal) else t for t in row] for row in solutions)
 
 
-def _outcome(store: ox.Store, base_iri: str, job: Job, output: io.BytesIO) -> Outcome:
+def _outcome(engine: Engine, job: Job, output: io.BytesIO) -> Outcome:
     try:
-        return _evaluate(store, base_iri, job, output)
+        return _evaluate(engine, job, output)
     except SyntaxError as error:
         return Outcome("syntax", str(error))
     except RefusedError as error:
@@ -87,7 +91,7 @@ def main(descriptor: int, path: Path, base_iri: str, seconds: int, memory: int, 
     fcntl.fcntl(0, fcntl.F_SETFL, os.O_ASYNC)
     parent = Connection(descriptor)
     try:
-        store = open_store(path)
+        engine = Engine(open_store(path), read_versioned(statistics_file(path), Statistics), base_iri)
     except ReleaseError as error:
         parent.send_bytes(msgspec.msgpack.encode(Outcome("damaged", str(error))))
         return
@@ -103,7 +107,7 @@ def main(descriptor: int, path: Path, base_iri: str, seconds: int, memory: int, 
         output = _BoundedBuffer(result_size)
         # Unhandled, the alarm ends the process even while the engine holds the GIL or the parent is gone.
         signal.alarm(seconds)
-        outcome = _outcome(store, base_iri, job, output)
+        outcome = _outcome(engine, job, output)
         signal.alarm(0)
         parent.send_bytes(msgspec.msgpack.encode(outcome))
         if outcome.status == "ok":

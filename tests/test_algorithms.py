@@ -122,7 +122,7 @@ def test_a_slug_is_one_valid_segment_that_leads_back(name):
 
 @given(st.text())
 def test_tokens_are_ordered_slices_that_lose_no_letter(text):
-    tokens = [token for passage in passages(text) for token in zip(*passage, strict=True)]
+    tokens = [token for passage in passages(text) for token in zip(*passage[:3], strict=True)]
     assert all(text[start:end] == spelling for spelling, start, end in tokens)
     assert [c for spelling, _, _ in tokens for c in spelling if c.isalnum()] == [c for c in text if c.isalnum()]
 

@@ -59,14 +59,14 @@ def test_a_folder_gives_a_line_for_each_file(home, tmp_path):
     files = {
         "b.TXT": b"a dog",
         "sub/a.html": b"<p class='dog'>a <b>dog</b>",
-        "c.txt": b"caf\xe9",
+        "c\udce9.txt": b"caf\xe9",
         "d.png": b"",
         ".e": b"",
     }
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     answers, status, message = attempt("disambiguate", tmp_path, "--kb", home)
-    assert [each["id"] for each in answers] == ["b.TXT", "c.txt", "sub/a.html"]
+    assert [each["id"] for each in answers] == ["b.TXT", "c\ufffd.txt", "sub/a.html"]
     assert "not UTF-8" in answers[1]["error"]
     assert [(each["start"], each["id"]) for each in answers[2]["annotations"]] == [(20, DOG)]
     assert (status, "HTML: 1" in message) == (1, True)
@@ -95,7 +95,8 @@ def test_the_streamed_answer_is_the_whole_one(kb, home):
 
 def test_html_is_read_as_its_reader_sees_it(kb):
     page = (
-        '<!DOCTYPE html><title>dog</title><style>.dog {}</style><script>if (a < b) "<p>dog"</script><!-- dog -->\r\n'
+        "<!DOCTYPE html><svg/><title>dog</title><style>.dog {}</style>"
+        '<script>if (a < b) "<p>dog"</script><!-- dog -->\r\n'
         '<a title="a > dog">The <i>b</i>ank</a> raised its interest&nbsp;<B>rates</B> '
         "<li>interest<li>rate 1 < 2 &amp; d&#111;g"
     )

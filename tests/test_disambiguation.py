@@ -43,6 +43,7 @@ def test_function_words_get_no_senses(kb, mode):
     [
         ("en", "The MICE sat\ndown", {"MICE": "wn:02330245n", "sat\ndown": "wn:01543123v"}),
         ("en", "A title\n\nDogs sat", {"Dogs": "wn:02084071n", "sat": "wn:01543123v"}),
+        ("en", "two dôgs", {"dôgs": "wn:02084071n"}),
         ("en", "Zed Bank wrote to dog@river.org", {}),
         ("en", "an interest-rate", {"interest-rate": "wn:13319032n"}),
         ("en", "interest. Rate", {"interest": "wn:05682950n", "Rate": "wn:13325010n"}),
@@ -183,3 +184,7 @@ def test_alternatives_share_the_probability_and_the_reasons_are_the_context(kb):
     assert (raised["alternatives"], raised["because"]) == ([], [])
     assert "river" in [each["text"] for each in kb.disambiguate(RIVER, explain=True)["annotations"][1]["because"]]
     assert {"alternatives", "because"}.isdisjoint(kb.disambiguate(MONEY)["annotations"][0])
+
+
+def test_a_span_may_hold_half_a_surrogate_pair(kb):
+    assert found(kb, "ca\ud800ni", "it", spans=[{"start": 0, "end": 5}]) == {"ca\ud800ni": "wn:02084071n"}

@@ -85,7 +85,28 @@ def test_a_name_that_the_knowledge_base_lacks_gets_no_namesake(people):
 
 def test_a_name_may_have_an_initial_or_come_after_a_title(people):
     assert links(people, "We met Thomas A. Edison there.") == [("Thomas A. Edison", "Thomas Edison")]
-    assert ("Mann", None) in links(people, "We met Mrs. Mann there.")
+    assert links(people, "We met Mr. Puzo, a novelist.") == [("Puzo", "Mario Puzo")]
+    assert links(people, "We met Mario Gomez and Sean O'Mann.") == [
+        ("Mario Gomez", "Mario Gómez"),
+        ("Sean O'Mann", None),
+    ]
+
+
+def test_names_end_at_a_line_or_a_dash(people):
+    assert [name for name, _ in links(people, "Greta Mann\nAcme Corp\nthe Germany-Texas line")] == [
+        "Greta Mann",
+        "Acme Corp",
+        "Germany",
+        "Texas",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["so\n- Raise it", "## Raise it", "Step 1: Raise it", 'He said, "Raise it"', "so 😀 Raise it", "Dogs Raise Money"],
+)
+def test_a_capital_that_any_word_would_have_marks_no_name(kb, text):
+    assert "Raise" in [each["text"] for each in kb.disambiguate(text, "en")["annotations"]]
 
 
 def test_a_title_s_other_words_speak_for_it(people):

@@ -70,6 +70,8 @@ def test_words_are_found_in_their_forms(wide, lang, text, expected):
     [
         ("", "en"),
         ("dog", "en"),
+        ("犬", "ja"),
+        ("Barack Obama", "en"),
         ("1234 :-)", "en"),
         ("Quarterly revenue exceeded expectations", "en"),
         ("Il cane beve l'acqua del fiume", "it"),

@@ -2,6 +2,7 @@
 
 import codecs
 import multiprocessing
+import os
 import queue
 import sys
 import threading
@@ -72,7 +73,7 @@ def line_chunks(stream: BinaryIO, most_bytes: int) -> Iterator[Chunk]:
 def file_chunks(folder: Path) -> tuple[list[Chunk], int]:
     """A folder's text files at any depth, in the order of their names, and how many other files it has."""
     named = sorted((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*") if path.is_file())
-    visible = [File(path, name) for name, path in named if "/." not in f"/{name}"]
+    visible = [File(path, _printable(name)) for name, path in named if "/." not in f"/{name}"]
     files = [file for file in visible if file.path.suffix.lower() in TEXT_SUFFIXES]
     if not files:
         raise InputError(f"{folder} has no text file. Their names end in: {', '.join(TEXT_SUFFIXES[:-1])}.")
@@ -136,7 +137,7 @@ def _answer(kb: KnowledgeBase, chunk: Chunk, defaults: Request) -> Answers:
                 records.append(kb.disambiguate(request))
         except (InputError, OSError) as error:
             place = {"id": item.name} if isinstance(item, File) else {**_echoed(item), "line": item.number}
-            records.append({**place, "error": str(error)})
+            records.append({**place, "error": _printable(str(error))})
             failures.append(f"{item.name if isinstance(item, File) else f'line {item.number}'}: {error}")
     return Answers(msgspec.json.Encoder().encode_lines(records), failures, chunk.size)
 
@@ -153,6 +154,11 @@ def _request(kb: KnowledgeBase, item: Line | File, defaults: Request) -> Request
     for field in ("lang", "mode", "markup", "inventory", "alternatives", "explain", "unknown"):
         setattr(request, field, getattr(request, field) or getattr(defaults, field))
     return request
+
+
+def _printable(text: str) -> str:
+    """A file's name need not be UTF-8."""
+    return os.fsencode(text).decode(errors="replace")
 
 
 def _echoed(line: Line) -> dict[str, Any]:

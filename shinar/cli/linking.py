@@ -141,6 +141,11 @@ def evaluate(
 
     opened = open_kb(kb)
     corpus = corpora.read_corpus(data, opened.index, lang, gold)
+    if corpus.skipped:
+        click.echo(
+            f"Phrases left out, as their context has no text: {len(corpus.skipped):,}, such as {corpus.skipped[0]}",
+            err=True,
+        )
     documents = [evaluation.bare(each) for each in corpus.documents] if bare else corpus.documents
     if predictions:
         answers = {instance: senses[0] for instance, senses in corpora.read_key(predictions, opened.index).items()}

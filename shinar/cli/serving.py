@@ -40,7 +40,8 @@ def serve(kb: str | None, host: str, port: int, workers: int | None) -> None:
     type=click.Choice([*TABLE_FORMATS, *GRAPH_FORMATS], case_sensitive=False),
     help="[default: tsv for SELECT and ASK, ttl for CONSTRUCT and DESCRIBE]",
 )
-def query(query_or_file: str, kb: str | None, output: str | None) -> None:
+@click.option("--explain", is_flag=True, help="Show the plan, and do not run it.")
+def query(query_or_file: str, kb: str | None, output: str | None, explain: bool) -> None:
     """Run a SPARQL query, given as text, as a file, or on standard input (-)."""
     from shinar.sparql.protocol import Job
 
@@ -50,7 +51,7 @@ def query(query_or_file: str, kb: str | None, output: str | None) -> None:
     elif re.fullmatch(r"[^\s{<]*[./][^\s{<]*", query_or_file):
         raise InputError(f"There is no file {query_or_file}.")
     formats = named_formats(output) if output else (TABLE_FORMATS["tsv"], GRAPH_FORMATS["ttl"])
-    content = open_kb(kb).queries.run(Job(query_or_file, *formats)).content
+    content = open_kb(kb).queries.run(Job(query_or_file, *formats, explain=explain)).content
     click.echo(content, nl=not content.endswith(b"\n"))
 
 

@@ -1,0 +1,105 @@
+"""How many rows a triple pattern gives for each row before it."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+
+import pyoxigraph as ox
+
+from shinar.ontology.vocabulary import NAMESPACES
+from shinar.sparql.statistics import FEW, Predicate, Statistics, count
+from shinar.sparql.syntax import Element, Node, children, text_of, variable
+
+Term = ox.NamedNode | ox.Literal
+
+_STRING = re.compile(r"""(?:"([^"\\]*)"|'([^'\\]*)')(?:@([A-Za-z0-9-]+))?""")
+_ABSENT = Predicate(0, 0.0, 0.0, {})
+# For a variable in the predicate's place.
+_FAN_OUT, _FAN_IN = 20.0, 50.0
+# The share of rows that pass a pattern whose two ends they already bind.
+_CLOSING = 0.2
+_DEPTH = 6
+
+
+def constant(term: str, prefixes: Mapping[str, str]) -> Term | None:
+    """An IRI or a string, if it is spelt with no escape and no relative address."""
+    with suppress(ValueError, KeyError):
+        if term == "a":
+            return ox.NamedNode(NAMESPACES["rdf"] + "type")
+        if string := _STRING.fullmatch(term):
+            return ox.Literal(string[1] or string[2] or "", language=string[3])
+        if term.startswith("<"):
+            return ox.NamedNode(term[1:-1])
+        prefix, colon, local = term.partition(":")
+        if colon and "\\" not in local:
+            return ox.NamedNode(prefixes[prefix] + local)
+    return None
+
+
+class Estimator:
+    def __init__(self, store: ox.Store, statistics: Statistics) -> None:
+        self._store = store
+        self.statistics = statistics
+        self._few = lru_cache(4096)(self._count)
+
+    def rows(self, triple: Element, from_subject: bool, from_object: bool, prefixes: Mapping[str, str]) -> float:
+        """Given which of its ends are constants or already bound."""
+        subject, verb, value = (None if variable(term) else constant(term, prefixes) for term in triple.terms)
+        if variable(triple.terms[1]) or not _is_step(triple.node):
+            if from_subject or from_object:
+                fan = self._fan(triple.node, from_subject, prefixes, subject if from_subject else value)
+                return min(fan, _CLOSING) if from_subject and from_object else fan
+            return self.statistics.triples
+        known = self._predicate(verb)
+        matching = known.fan_in if value is None else self._matching(verb, value)
+        if from_subject and from_object:
+            return _CLOSING if value is None else min(1.0, max(0.01, matching * known.fan_out / max(1, known.triples)))
+        if from_subject:
+            return self._few(subject, verb, None) if isinstance(subject, ox.NamedNode) else known.fan_out
+        return matching if from_object else known.triples
+
+    def _predicate(self, verb: Term | None) -> Predicate:
+        return self.statistics.predicates.get(verb.value, _ABSENT) if verb else _ABSENT
+
+    def _matching(self, verb: Term | None, value: Term) -> float:
+        known = self._predicate(verb)
+        if (exact := known.common.get(str(value))) is not None:
+            return exact
+        few = self._few(None, verb, value)
+        return few if few < FEW else max(10 * FEW, known.fan_in)
+
+    def _count(self, subject: ox.NamedNode | None, verb: Term | None, value: Term | None) -> int:
+        return count(self._store, subject, verb if isinstance(verb, ox.NamedNode) else None, value, FEW)
+
+    def _fan(self, path: Node, forward: bool, prefixes: Mapping[str, str], start: Term | None = None) -> float:
+        """How many nodes a path leads to from one."""
+        if path.type == "var":
+            return _FAN_OUT if forward else _FAN_IN if start is None or self._few(None, None, start) < FEW else 1e5
+        if path.type == "binary_path":
+            left, right = children(path)
+            if any(child.type == "|" for child in path.children):
+                return self._fan(left, forward, prefixes, start) + self._fan(right, forward, prefixes, start)
+            first, second = (left, right) if forward else (right, left)
+            return self._fan(first, forward, prefixes, start) * self._fan(second, forward, prefixes)
+        kinds = {child.type: child for child in children(path)}
+        forward ^= kinds.pop("path_inverse", None) is not None
+        repeat = kinds.pop("path_mod", None)
+        step = next(iter(kinds.values()), None)
+        if step and step.type in ("binary_path", "path_element"):
+            fan = self._fan(step, forward, prefixes, start)
+        elif step and step.type not in ("prefixed_name", "iri_reference"):
+            fan = _FAN_OUT if forward else _FAN_IN
+        else:
+            verb = constant(text_of(step) if step else "a", prefixes)
+            known = self._predicate(verb)
+            fan = known.fan_out if forward else known.fan_in if start is None else self._matching(verb, start)
+        if repeat is None:
+            return fan
+        return (
+            1 + fan if text_of(repeat) == "?" else min(_DEPTH * max(1.0, fan) ** 3, self.statistics.triples / 100 + 1)
+        )
+
+
+def _is_step(path: Node) -> bool:
+    return path.child_count == 1 and path.children[0].type in ("a", "prefixed_name", "iri_reference")

@@ -1,0 +1,238 @@
+"""Rewrites a query so that Oxigraph runs it in a good order. A rewrite never changes an answer.
+
+Oxigraph's optimiser has no statistics. It does keep the order of a chain of LATERAL groups, and runs each with the
+bindings of those before it.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shinar.sparql.estimates import Estimator, constant
+from shinar.sparql.syntax import (
+    BARRIERS,
+    Element,
+    Node,
+    Reader,
+    UnplannableError,
+    certain,
+    children,
+    outermost,
+    parse,
+    require_well_designed,
+    takes_bindings,
+    text_of,
+    variable,
+)
+
+_MOST_PATTERNS = 60
+# Each of the most selective few is tried as the first.
+_STARTS = 3
+_SELECTED_ROWS = 1000
+_PLAIN_COUNT = re.compile(r"select\s*\(\s*count\s*\(\s*(\*|[?$]\w+)\s*\)\s*as\s*([?$]\w+)\s*\)", re.IGNORECASE)
+
+
+class Scope(NamedTuple):
+    # The variables that earlier patterns may have bound, and those that they mostly have. Only the first is for safety.
+    possible: frozenset[str] = frozenset()
+    likely: frozenset[str] = frozenset()
+
+    def after(self, element: Element) -> "Scope":
+        binds = element.variables if element.kind != "minus" else frozenset()
+        return Scope(self.possible | binds, self.likely | binds)
+
+
+class Step(NamedTuple):
+    text: str
+    # For each row before it: the rows that it gives, and those that it goes through.
+    rows: float
+    work: float
+    lateral: bool
+
+
+def plan(query: str, estimator: Estimator, prefixes: Mapping[str, str], *, whole_store: bool = True) -> str:
+    """Raises UnplannableError. Without `whole_store`, the request names graphs of its own."""
+    try:
+        root = parse(query)
+        declared = dict(prefixes)
+        for declaration in outermost(root, "prefix_declaration") if "prefix" in query.lower() else ():
+            name, address = map(text_of, children(declaration))
+            declared[name[:-1]] = address[1:-1]
+        planning = _Planning(estimator, declared, Reader(query))
+        return (whole_store and planning.counted(root)) or planning.rewritten(root, Scope())
+    except RecursionError as error:
+        raise UnplannableError("it is nested too deeply") from error
+
+
+@dataclass
+class _Planning:
+    estimator: Estimator
+    prefixes: dict[str, str]
+    reader: Reader
+
+    def __post_init__(self) -> None:
+        self._steps: dict[tuple[Element, Scope], Step] = {}
+        self._tables: dict[Element, Step] = {}
+
+    def counted(self, root: Node) -> str | None:
+        """The answer itself, for a count of all triples, of a predicate's, or of those with a common object."""
+        form = children(root)[-1]
+        parts = children(form)
+        if [each.type for each in parts] != ["select_clause", "where_clause"]:
+            return None
+        if not (asked := _PLAIN_COUNT.fullmatch(text_of(parts[0]))):
+            return None
+        group = self.reader.group(children(parts[1])[0])
+        if [each.kind for each in group] != ["triple"] or (asked[1] != "*" and asked[1][1:] not in group[0].variables):
+            return None
+        (subject, verb, value), statistics = group[0].terms, self.estimator.statistics
+        known = statistics.predicates.get(predicate.value) if (predicate := constant(verb, self.prefixes)) else None
+        if len(group[0].variables) == 3:
+            number: int | None = statistics.triples
+        elif known and variable(subject) and len(group[0].variables) == 2:
+            number = known.triples
+        else:
+            number = known.common.get(str(constant(value, self.prefixes))) if known and variable(subject) else None
+        return (
+            None
+            if number is None
+            else f"SELECT {asked[2]} {{ VALUES {asked[2]} {{ {number} }} }} # from the statistics"
+        )
+
+    def rewritten(self, node: Node, scope: Scope) -> str:
+        """A node's text, with its groups planned."""
+        source, parts, done = node.text or b"", [], 0
+        for group in outermost(node, "group_graph_pattern"):
+            # Only the body of an EXISTS has an outer scope here, and its filters are meant to see that.
+            require_well_designed(elements := self.reader.group(group), scope.possible, scope.possible)
+            parts += [source[done : group.start_byte - node.start_byte].decode(), self._group(elements, scope).text]
+            done = group.end_byte - node.start_byte
+        return "".join(parts) + source[done:].decode()
+
+    def _group(self, group: list[Element], scope: Scope) -> Step:
+        if len(group) > _MOST_PATTERNS:
+            raise UnplannableError(f"a group has more than {_MOST_PATTERNS} patterns")
+        filters = [each for each in group if each.kind == "filter"]
+        wanted = {name: terms for each in filters for name, terms in self._equalities(children(each.node)[0])}
+        lines: list[str] = []
+        rows, work = 1.0, 0.0
+        for joined, barrier in _runs([each for each in group if each.kind != "filter"]):
+            # The filter stays, so the table only has to hold everything that passes it.
+            for name in sorted(wanted.keys() & certain(joined) - scope.possible):
+                joined.append(table := Element("table", joined[0].node, frozenset([name])))
+                terms = wanted[name]
+                self._tables[table] = Step(f"VALUES ?{name} {{ {' '.join(terms)} }}", len(terms), len(terms), False)
+            for element in [*self._ordered(joined, scope), *barrier]:
+                step = self._step(element, scope)
+                work += rows * step.work if step.lateral else rows + step.work
+                rows *= step.rows
+                text = (
+                    f"LATERAL {{ {step.text} }}"
+                    if step.lateral and lines
+                    else step.text + " ." * (element.kind == "triple")
+                )
+                lines.append(f"{text} # {rows:,.0f}" if element.kind != "select" else text)
+                scope = scope.after(element)
+        lines += [
+            self.rewritten(each.node, scope) if b"{" in (each.node.text or b"") else text_of(each.node)
+            for each in filters
+        ]
+        return Step("{\n" + "\n".join(lines) + "\n}", rows, work, False)
+
+    def _ordered(self, elements: list[Element], scope: Scope) -> list[Element]:
+        """Greedy by the fewest rows, from the start that makes the least work."""
+
+        def from_start(element: Element) -> tuple[float, list[Element]]:
+            order, left, rows, work, reached = [], list(elements), 1.0, 0.0, scope
+            while True:
+                step = self._step(element, reached)
+                work += rows * (1 + step.work) if step.lateral else rows + step.work
+                # An estimate of none may be wrong, and the rest of the order must still be good.
+                rows *= max(step.rows, 0.01)
+                reached = reached.after(element)
+                order.append(element)
+                left.remove(element)
+                if not left:
+                    return work, order
+                element = min(left, key=lambda each, reached=reached: self._step(each, reached).rows)  # type: ignore[misc]
+
+        if len(elements) < 2:
+            return elements
+        first, *others = sorted(elements, key=lambda each: self._step(each, scope).rows)[:_STARTS]
+        best = from_start(first)
+        rivals = (from_start(each) for each in others if self._step(each, scope).work < best[0])
+        return min(best, *rivals, best, key=lambda each: each[0])[1]
+
+    def _step(self, element: Element, scope: Scope) -> Step:
+        key = element, Scope(scope.possible & element.variables, scope.likely & element.variables)
+        if key not in self._steps:
+            self._steps[key] = self._new_step(*key)
+        return self._steps[key]
+
+    def _new_step(self, element: Element, scope: Scope) -> Step:
+        if element.kind == "triple":
+            subject, _, value = (variable(term) in (None, *scope.likely) for term in element.terms)
+            rows = self.estimator.rows(element, subject, value, self.prefixes)
+            return Step(" ".join(element.terms), rows, rows, True)
+        if element.kind in ("union", "optional", "minus"):
+            optional = element.kind == "optional"
+            lateral = element.kind != "minus" and all(
+                takes_bindings(each, scope.possible, own_filters=not optional) for each in element.groups
+            )
+            steps = [self._group(each, scope if lateral else Scope(scope.possible)) for each in element.groups]
+            rows, work = sum(each.rows for each in steps), sum(each.work for each in steps)
+            rows = rows if lateral or not scope.likely else 1.0
+            if element.kind == "union":
+                return Step(" UNION ".join(each.text for each in steps), rows, work, lateral)
+            return Step(f"{element.kind.upper()} {steps[0].text}", max(1.0, rows) if optional else 1.0, work, lateral)
+        if element.kind == "table":
+            step = self._tables[element]
+        elif element.kind == "values":
+            rows = max(1, len(children(children(element.node)[0])) / max(1, len(element.variables)) - 1)
+            step = Step(text_of(element.node), rows, rows, False)
+        elif element.kind == "other":
+            step = Step(text_of(element.node), _SELECTED_ROWS, _SELECTED_ROWS, False)
+        else:
+            rows = 1 if element.kind == "bind" else _SELECTED_ROWS
+            step = Step(self.rewritten(element.node, scope if element.kind == "bind" else Scope()), rows, rows, False)
+        return step._replace(rows=1.0) if scope.likely else step
+
+    def _equalities(self, expression: Node) -> Iterator[tuple[str, list[str]]]:
+        """The variables that a condition ties to a few IRIs or strings, for which `=` means the same term."""
+        parts, operators = (
+            children(expression),
+            [each.type.upper() for each in expression.children if not each.is_named],
+        )
+        if expression.type == "bracketted_expression" or (
+            expression.type == "binary_expression" and operators == ["&&"]
+        ):
+            for part in parts:
+                yield from self._equalities(part)
+        elif len(parts) == 2 and operators[:1] in (["="], ["IN"], ["SAMETERM"]):
+            name, other = parts if parts[0].type == "var" else parts[::-1]
+            listed = children(other) if other.type == "expression_list" else [other]
+            terms = {constant(text_of(each), self.prefixes) if each.type in _CONSTANTS else None for each in listed}
+            if name.type == "var" and terms and None not in terms and (operators != ["IN"] or name is parts[0]):
+                yield text_of(name)[1:], sorted(map(str, terms))
+
+
+_CONSTANTS = ("iri_reference", "prefixed_name", "rdf_literal")
+
+
+def _runs(group: list[Element]) -> list[tuple[list[Element], list[Element]]]:
+    """The patterns that may be joined in any order, each run with the barrier after it if there is one."""
+    runs: list[tuple[list[Element], list[Element]]] = [([], [])]
+    for element in group:
+        if element.kind in BARRIERS:
+            runs[-1][1].append(element)
+            runs.append(([], []))
+            continue
+        place = len(runs) - 1
+        # A triple may go before an OPTIONAL if all that they share is bound before both.
+        while place and element.kind == "triple" and (barrier := runs[place - 1][1][0]).kind == "optional":
+            if not element.variables & barrier.variables <= certain([each for run in runs[:place] for each in run[0]]):
+                break
+            place -= 1
+        runs[place][0].append(element)
+    return runs

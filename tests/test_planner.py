@@ -1,0 +1,189 @@
+"""The planner against no planner: on random queries, and on W3C's."""
+
+import json
+import random
+import tarfile
+from collections import Counter
+from itertools import permutations
+
+import pyoxigraph as ox
+import pytest
+import requests
+from running import run
+
+from shinar.sparql.engine import Engine
+from shinar.sparql.statistics import gather
+
+BASE = "http://example.org/"
+NODES = [f"<{BASE}n{number}>" for number in range(5)]
+VERBS = [f"<{BASE}{name}>" for name in "pqr"]
+LITERALS = ['"a"', '"a"@en', '"b"@EN', "1", "1.0"]
+VARIABLES = ["?a", "?b", "?c", "$c", "?d"]
+
+
+def engine_of(store):
+    return Engine(store, gather(store), BASE)
+
+
+def answer(store, query, **options):
+    result = store.query(query, **options)
+    if isinstance(result, ox.QueryBoolean):
+        return bool(result)
+    if isinstance(result, ox.QueryTriples):
+        graph = ox.Dataset(ox.Quad(*triple) for triple in result)
+        graph.canonicalize(ox.CanonicalizationAlgorithm.UNSTABLE)
+        return set(graph)
+    return result.variables, Counter(tuple(map(str, row)) for row in result)
+
+
+class Queries:
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.fresh = 0
+
+    def one(self, *lists):
+        return self.random.choice([each for listed in lists for each in listed])
+
+    def triple(self):
+        p, q = self.one(VERBS), self.one(VERBS)
+        verb = self.one([p] * 24, ["?v", f"{p}/{q}", f"^{p}", f"({p}|{q})", f"{p}+", f"{p}*", f"{p}?", f"!{p}"])
+        value = self.one(VARIABLES * 6, NODES, LITERALS, [f"[ {q} {self.one(VARIABLES)} ]"])
+        return f"{self.one(VARIABLES * 4, NODES)} {verb} {value}{self.one([''] * 6, [f' ; {q} ?d', ' , ?b'])} ."
+
+    def condition(self, depth):
+        a, b, term = self.one(VARIABLES), self.one(VARIABLES), self.one(NODES, LITERALS)
+        plain = [
+            f"{a} = {term}",
+            f"{term} = {a} && {b} != {a}",
+            f"{a} = {term} || {b} = {term}",
+            f"sameTerm({a}, {term})",
+        ]
+        plain += [
+            f"{a} IN ({term}, {self.one(NODES)})",
+            f"{a} NOT IN ({term})",
+            f"bound({a})",
+            f"!bound({a})",
+            f"!({a} = {term})",
+        ]
+        return (
+            self.one(plain) if self.random.random() < 0.7 else f"{self.one(['', 'NOT'])} EXISTS {self.group(depth - 1)}"
+        )
+
+    def element(self, depth):
+        kind = self.one(
+            ["triple"] * 7,
+            ["filter", "filter", "values", "bind"],
+            ["optional", "optional", "optional", "union", "nested", "minus", "select"] * (depth > 0),
+        )
+        self.fresh += 1
+        return {
+            "triple": self.triple,
+            "filter": lambda: f"FILTER ({self.condition(depth)})",
+            "values": lambda: (
+                f"VALUES {self.one(VARIABLES)} {{ {self.one(NODES)} {self.one(NODES, LITERALS, ['UNDEF'])} }}"
+            ),
+            "bind": lambda: f"BIND ({self.one(VARIABLES, NODES)} AS ?x{self.fresh})",
+            "optional": lambda: f"OPTIONAL {self.group(depth - 1)}",
+            "union": lambda: f"{self.group(depth - 1)} UNION {self.group(depth - 1)}",
+            "nested": lambda: self.group(depth - 1),
+            "minus": lambda: f"MINUS {self.group(depth - 1)}",
+            "select": lambda: f"{{ SELECT {self.one(['', 'DISTINCT'])} ?a ?c {self.group(depth - 1)} }}",
+        }[kind]()
+
+    def group(self, depth):
+        return "{ " + " ".join(self.element(depth) for _ in range(self.random.randint(1, 3 + (depth > 1)))) + " }"
+
+    def query(self):
+        heads = ["SELECT *", "SELECT ?a ?b ?c ?d", "SELECT ?a ?b ?c ?d", "SELECT (COUNT(*) AS ?n)"]
+        return f"{self.one(heads)} {self.group(2)}"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_queries_have_the_same_answers(seed):
+    queries, store = Queries(seed), ox.Store()
+    triples = (f"{queries.one(NODES)} {queries.one(VERBS)} {queries.one(NODES * 3, LITERALS)} ." for _ in range(24))
+    store.load("\n".join(triples), ox.RdfFormat.TURTLE)
+    engine, rewritten, answered = engine_of(store), 0, 0
+    for _ in range(500):
+        query = queries.query()
+        expected, planned = answer(store, query), engine.planned(query)
+        assert answer(store, planned) == expected, f"{query}\n\n{planned}"
+        rewritten += "LATERAL" in planned
+        answered += bool(expected[1])
+    assert min(rewritten, answered) > 150
+
+
+def test_w3c_s_queries_have_the_same_answers(samples, tmp_path):
+    with tarfile.open(samples / "conformance/w3c-sparql-tests.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    compared = rewritten = 0
+    for manifest in sorted(tmp_path.rglob("manifest.ttl")):
+        tests = ox.Store()
+        tests.load(path=manifest, base_iri=manifest.as_uri(), lenient=True)
+        space = {"qt": "http://www.w3.org/2001/sw/DataAccess/tests/test-query#"}
+        for action, address in tests.query("SELECT ?action ?query { ?action qt:query ?query }", prefixes=space):
+            query, store = (manifest.parent / address.value.rpartition("/")[2]).read_text(encoding="utf-8"), ox.Store()
+            if "SERVICE" in query.upper():
+                continue
+            for quad in tests.quads_for_pattern(action, None, None):
+                if (role := quad.predicate.value.removeprefix(space["qt"])) in ("data", "graphData"):
+                    data = manifest.parent / quad.object.value.rpartition("/")[2]
+                    store.load(path=data, base_iri=data.as_uri(), to_graph=quad.object if role == "graphData" else None)
+            engine = Engine(store, gather(store), address.value)
+            try:
+                expected = answer(store, query, base_iri=address.value)
+            except (SyntaxError, RuntimeError):
+                continue
+            # Some make new blank nodes or random values on each run.
+            if expected == answer(store, query, base_iri=address.value):
+                planned = engine.planned(query)
+                assert answer(store, planned, base_iri=address.value) == expected, f"{address}\n{planned}"
+                compared, rewritten = compared + 1, rewritten + ("LATERAL" in planned)
+    assert (compared > 450, rewritten > 80) == (True, True), (compared, rewritten)
+
+
+PATTERNS = [
+    '?e lime:language "en"',
+    "?e ontolex:sense ?s",
+    "?s ontolex:isLexicalizedSenseOf ?c",
+    '?e rdfs:label "dog"@en',
+]
+
+
+def test_every_order_of_a_query_gets_the_plan_that_starts_from_its_word(kb):
+    plans = {kb.explain(f"SELECT ?c {{ {' . '.join(order)} }}") for order in permutations(PATTERNS)}
+    assert {plan.splitlines()[1].partition(" . ")[0] for plan in plans} == {PATTERNS[-1]}
+
+
+def test_a_filter_becomes_a_look_up_and_optional_gets_its_bindings(kb):
+    query = 'SELECT ?s { ?e rdfs:label ?l OPTIONAL { ?s shinar:rank 1 . ?e ontolex:sense ?s } FILTER (?l = "dog"@en) }'
+    lines = kb.explain(query).splitlines()
+    assert (lines[1].startswith('VALUES ?l { "dog"@en }'), lines[3], lines[4][:16]) == (
+        True,
+        "LATERAL { OPTIONAL {",
+        "?e ontolex:sense",
+    )
+    assert [row["s"].value for row in kb.query(query)] == ["http://localhost:8000/sense/en/dog/wn:02084071n"]
+
+
+@pytest.mark.parametrize(
+    "pattern", ["?s ?p ?o", "?s rdfs:label ?o", "?s a ontolex:LexicalEntry", "?s rdfs:label ?s", "?s ?p ?s"]
+)
+def test_plain_counts_are_exact(kb, pattern):
+    [row] = kb.query(f"SELECT (COUNT(*) AS ?n) {{ {pattern} }}")
+    assert row["n"] == ox.Literal(len(kb.query(f"SELECT * {{ {pattern} }}")))
+
+
+def test_a_count_comes_from_the_statistics_unless_graphs_are_named(kb, server):
+    query = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
+    assert "from the statistics" in kb.explain(query)
+    response = requests.get(f"{server}sparql", {"query": query, "default-graph-uri": "http://example.org/none"})
+    assert json.loads(response.text)["results"]["bindings"][0]["n"]["value"] == "0"
+
+
+def test_every_interface_explains(kb, home, server):
+    query = f"SELECT ?c {{ {' . '.join(PATTERNS)} }}"
+    assert "LATERAL" in (plan := kb.explain(query))
+    assert run("query", query, "--explain", "--kb", home) == plan
+    assert requests.get(f"{server}sparql", {"query": query, "explain": "1"}).text == plan
+    assert "runs as written" in kb.explain("SELECT * { [] ?p ?o } LIMIT 1")
