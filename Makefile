@@ -32,9 +32,9 @@ lint: $(READY)
 	cp -R api disambiguation kg ontology release server sparql build/lib/shinar/
 	cd build/lib && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p shinar
 
-# Builds the real data for English and four more languages, and checks its answers.
+# Builds the real data for English and four more languages, and checks its answers. ENCODER=default adds ten minutes.
 check-core: $(READY)
-	$(BIN)/shinar build --kb build/check-core --languages es,fr,ja,ar --multilingual-encoder none
+	$(BIN)/shinar build --kb build/check-core --languages es,fr,ja,ar --encoder $(or $(ENCODER),none)
 	SHINAR_TEST_CORE=build/check-core $(BIN)/pytest tests/test_core.py
 
 bench: $(READY)

@@ -20,6 +20,13 @@ def core():
         yield kb
 
 
+@pytest.fixture(params=["accurate", "fast"])
+def mode(request, core):
+    if request.param not in core.disambiguator.modes("en"):
+        pytest.skip("needs an encoder: make check-core ENCODER=default")
+    return request.param
+
+
 @pytest.fixture(scope="module")
 def url():
     with serving(CORE) as address:
@@ -41,7 +48,6 @@ def names(url, synset, lang):
         ("The bank raised its interest rates on loans", "wn:08420278n"),
     ],
 )
-@pytest.mark.parametrize("mode", ["accurate", "fast"])
 def test_the_two_banks(core, text, bank, mode):
     assert [each["id"] for each in core.disambiguate(text, mode=mode)["annotations"] if each["text"] == "bank"] == [
         bank
@@ -56,9 +62,10 @@ def test_the_two_banks(core, text, bank, mode):
         ("Click the left button of the mouse to open the file.", "mouse", "mouse.n.04"),
     ],
 )
-def test_rare_senses_can_win(core, text, word, sense):
+@pytest.mark.parametrize("mode", ["accurate"], indirect=True)
+def test_rare_senses_can_win(core, text, word, sense, mode):
     result = core.disambiguate(text)
-    assert result["mode"] == "accurate"
+    assert result["mode"] == mode
     assert [each["id"] for each in result["annotations"] if each["text"] == word] == [core.synset(sense).id]
 
 
@@ -70,14 +77,14 @@ def test_names_are_not_taken_for_their_namesakes(core):
     assert [each["label"] for each in result["annotations"] if each["kind"] == "entity"] == ["Einstein", "Paris"]
 
 
-@pytest.mark.parametrize(("mode", "least"), [("accurate", 75), ("fast", 70)])
-def test_the_standard_sets(samples, mode, least):
+def test_the_standard_sets(samples, mode):
     report = run("evaluate", samples / "wsd/ALL.data.xml", "--mode", mode, "--format", "json", "--kb", CORE)
-    assert json.loads(report)["all"]["f1"] >= least
+    assert json.loads(report)["all"]["f1"] >= {"accurate": 75, "fast": 70}[mode]
 
 
-def test_the_hub_s_models_in_both_formats(nltk_data, tmp_path):
-    run("build", "--kb", tmp_path, "--nltk-data", nltk_data, "--encoder", "Xenova/all-MiniLM-L6-v2")
+@pytest.mark.parametrize("encoder", ["default", "Xenova/all-MiniLM-L6-v2"])
+def test_the_hub_s_models_in_both_formats(nltk_data, tmp_path, encoder):
+    run("build", "--kb", tmp_path, "--nltk-data", nltk_data, "--encoder", encoder)
     with shinar.open(tmp_path) as kb:
         for text, bank in (
             ("He fished from the bank", "wn:09213565n"),

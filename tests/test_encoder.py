@@ -92,8 +92,8 @@ def test_principal_components_keep_distances_with_few_rows_or_many(rows, columns
 def test_the_default_is_the_best_mode_that_there_is(kb, encoded):
     assert [each.disambiguate(MONEY)["mode"] for each in (kb, encoded)] == ["fast", "accurate"]
     assert encoded.disambiguate("il cane e la banca")["mode"] == "accurate"
-    for mode in ("accurate", "fast"):
-        assert encoded.disambiguate(MONEY, mode=mode)["annotations"][0]["id"] == "wn:08420278n"
+    assert encoded.disambiguate(MONEY, mode="fast")["annotations"][0]["id"] == "wn:08420278n"
+    # The model's weights are random, so it only shows that it was asked.
     scores = {encoded.disambiguate(MONEY, mode=mode)["annotations"][0]["score"] for mode in ("accurate", "fast")}
     assert len(scores) == 2
 

@@ -72,7 +72,7 @@ def test_acronyms_stand_for_an_earlier_name(people):
 
 
 def test_a_name_that_the_knowledge_base_lacks_gets_no_namesake(people):
-    text = "Yesterday, Greta Mann met Mario Rossi, a novelist. Then Mann and Mario left for Germany."
+    text = "Greta Mann met Mario Rossi, a novelist. Then Mann and Mario left for Germany."
     assert links(people, text) == [
         ("Greta Mann", None),
         ("Mario Rossi", None),

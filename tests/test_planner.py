@@ -5,12 +5,14 @@ import random
 import tarfile
 from collections import Counter
 from itertools import permutations
+from pathlib import Path
 
 import pyoxigraph as ox
 import pytest
 import requests
 from running import run
 
+from shinar.sparql import planner
 from shinar.sparql.engine import Engine
 from shinar.sparql.statistics import gather
 
@@ -187,3 +189,13 @@ def test_every_interface_explains(kb, home, server):
     assert run("query", query, "--explain", "--kb", home) == plan
     assert requests.get(f"{server}sparql", {"query": query, "explain": "1"}).text == plan
     assert "runs as written" in kb.explain("SELECT * { [] ?p ?o } LIMIT 1")
+
+
+@pytest.mark.parametrize(
+    "example", sorted(Path(planner.__file__).with_name("examples").iterdir()), ids=lambda path: path.stem
+)
+def test_each_example_has_an_answer_and_the_same_one_unplanned(kb, example):
+    query, store, known = example.read_text(encoding="utf-8"), kb.store.triples, kb.store.prefixes
+    assert kb.query(query)
+    assert "runs as written" not in (plan := kb.explain(query))
+    assert answer(store, plan, prefixes=known) == answer(store, query, prefixes=known)
