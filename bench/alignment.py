@@ -11,9 +11,10 @@ from pathlib import Path
 
 import numpy as np
 from measure import report
+from scipy.optimize import minimize
 
 import shinar
-from shinar.disambiguation.training import Examples, fit
+from shinar.disambiguation.training import examples_of, softmax_loss
 from shinar.kg import align, core_data
 from shinar.kg.database import columns, open_database
 from shinar.kg.executor import local_executor
@@ -54,7 +55,13 @@ def refit(dump: str, instances: str) -> None:
             # The last row stands for "none of them".
             rows.append(np.vstack([features[pairs], np.zeros(features.shape[1])]))
             right.append([*hits, not gold])
-    weights = fit(Examples(np.vstack(rows), np.concatenate(right), np.cumsum([0, *map(len, right)])[:-1]), RIDGE)
+    examples = examples_of(list(zip(rows, right, strict=True)))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        value, errors = softmax_loss(examples.rows @ weights, examples)
+        return value + RIDGE * weights @ weights, errors @ examples.rows + 2 * RIDGE * weights
+
+    weights = minimize(loss, np.zeros(features.shape[1]), method="L-BFGS-B", jac=True).x
     named = dict(zip(found.features, weights.round(3).tolist(), strict=True))
     align.WEIGHTS.write_text(json.dumps(named, indent=2) + "\n", encoding="utf-8")
 

@@ -11,7 +11,7 @@ from shinar.disambiguation.spotting import Mention, Spotter
 from shinar.release.names import fold
 
 _LEAST_RECALLED_PRIOR = 0.2
-_FAMOUS = 50
+_OFTEN_LINKED, _FAMOUS = 10, 50
 # For the bearer of a full name, in logits. Editors link a page only once, so no tuning set shows these.
 _SHORT_FORM_BIAS, _OWN_NAME_BIAS = 12.0, 1.5
 _REMEMBERED = 2000
@@ -232,6 +232,9 @@ def _is_solid(rows: list[Row]) -> bool:
 
 def _recalled(own: Candidates, full: Candidates, closed: bool, lemma: int) -> Candidates:
     rows = own.rows()
+    # Links often use it as the whole name of something else: "Egypt" after "Ancient Egypt".
+    if rows and rows[0].anchored and not rows[0].partial and rows[0].prior >= _OFTEN_LINKED:
+        return own
     if full is NOTHING:
         # After "Jane Smith", "Smith" is she. After "Acme Germany", "Germany" is still the country.
         return own if closed or _is_solid(rows) else NOTHING

@@ -18,8 +18,8 @@ _LONGEST_SPAN = 1000
 # A given candidate that the name does not list is taken for a rare sense, or for a rare name of what is well known.
 UNLISTED = 0.05
 # As logarithms: a link's text is about as common among links as among words, and a running noun seven times rarer.
-_BETWEEN = -1.3
-_LINK_EVIDENCE = 3.0
+_BETWEEN = -1.15
+_LINK_EVIDENCE = 2.0
 
 
 def check_spans(spans: Sequence[Span], text: str, index: NameIndex) -> None:
