@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: serve setup test lint check-core bench bench-linking train lock
+.PHONY: serve setup test lint check-core bench bench-linking bench-sparql train lock
 
 serve: $(READY)
 	@$(BIN)/shinar build --if-needed $(if $(LANGUAGES),--languages "$(LANGUAGES)") $(call given,NLTK_DATA,--nltk-data) $(call given,ENCODER,--encoder)
@@ -42,6 +42,10 @@ bench: $(READY)
 	$(BIN)/python bench/serve.py build/bench
 	$(BIN)/python bench/wsd.py build/bench $(WSD)
 	$(BIN)/python bench/speed.py build/bench $(WSD)
+
+# It needs Debian's virtuoso-opensource-7-bin, and the knowledge base of `make bench`.
+bench-sparql: $(READY)
+	$(BIN)/python bench/sparql.py build/bench build/virtuoso
 
 # These two take DUMP, LINKS and PPR, and the second WSD too: see docs/benchmarks.md.
 bench-linking: build/wikipedia/current

@@ -12,7 +12,7 @@ import numpy as np
 from shinar.disambiguation import collocations, features, vectors
 from shinar.disambiguation.cocitation import write_cocitation
 from shinar.disambiguation.context import Context, Ranking, context_of
-from shinar.disambiguation.encoder import Encoder
+from shinar.disambiguation.encoder import Encoder, Marked
 from shinar.disambiguation.entities import echoes
 from shinar.disambiguation.features import FEATURES, Network, Voters
 from shinar.disambiguation.signatures import load_csr
@@ -59,16 +59,13 @@ class Ranker:
         graphs = load_csr(export, "signatures"), load_csr(export, "graph")
         self.network = Network(*graphs, index.pos, index.is_entity, index.uses)
         self._collocations = cache(partial(collocations.load_counts, export))
-        self.vectors = load_array(export, "synsets.vectors") if index.header.encoders else None
+        self._table = cache(lambda name: load_array(export, f"synsets.{name}"))
+        self.vectors = self._table("vectors") if index.header.encoders else None
         self._encoders: dict[str, tuple[Encoder, vectors.Head]] = {}
 
     @cached_property
     def _neighbours(self) -> vectors.Head:
         return vectors.load_head(self._export, vectors.NEIGHBOURS)
-
-    @cached_property
-    def _prototypes(self) -> Array:
-        return load_array(self._export, "synsets.prototypes")
 
     def encoder(self, role: str) -> tuple[Encoder, vectors.Head]:
         if role not in self._encoders:
@@ -98,9 +95,8 @@ class Ranker:
                 columns = rows[:, features.COLLOCATIONS]
                 collocations.write_fits(self._collocations(name), context, spotter.hashes(), some, columns)
         for number in names[ambiguous[names]].tolist():
-            rows[context.starts[number] : context.starts[number + 1], features.TITLED : features.UNECHOED + 1] = echoes(
-                spotter, mentions[number]
-            )
+            own = rows[context.starts[number] : context.starts[number + 1]]
+            own[:, features.TITLED : features.UNECHOED + 1] = echoes(spotter, mentions[number])
         terms = None
         if self.vectors is not None:
             terms = vectors.term_vectors(context, self.vectors)
@@ -108,27 +104,30 @@ class Ranker:
             queries = self._neighbours.queries(around.reshape(len(asked), 4 * vectors.READ))
             vectors.write_fits(context, self.vectors, 0, asked, queries, rows[:, features.NEIGHBOURS])
             vectors.write_likeness(context, self.vectors, asked, terms, around, rows[:, features.NEAR_FIT :])
-        if role and self.vectors is not None:
+        if role:
             # The other words of those sentences are encoded at no cost, and vote the better for it.
             needed = np.zeros(len(spotter.words), np.bool_)
             needed[context.sentence[context.wanted & ambiguous]] = True
             if len(encoded := np.flatnonzero(ambiguous & needed[context.sentence])):
-                encoder, head = self.encoder(role)
-                states = encoder.encode(spotter.marked([mentions[each] for each in encoded.tolist()], mentions))
-                # A head's queries are for the synsets' vectors, and then for the two halves of their prototypes.
-                queries, whole, half = head.queries(states), vectors.DIMENSIONS, vectors.DIMENSIONS // 2
-                for column, start, stop, table, offset in (
-                    (features.ENCODER, 0, whole, self.vectors, 0),
-                    (features.USAGE, whole, whole + half, self._prototypes, 0),
-                    (features.SETTING, whole + half, 2 * whole, self._prototypes, half),
-                ):
-                    vectors.write_fits(context, table, offset, encoded, queries[:, start:stop].copy(), rows[:, column])
+                marked = spotter.marked([mentions[each] for each in encoded.tolist()], mentions)
+                self._write_encoded(role, marked, context, encoded, rows)
         shares = features.softmax(features.first_logits(context, rows), context.starts)
         voters = features.voters_of(context, self.network, shares, rows)
         features.write_votes(context, self.network, voters, asked, rows)
         if len(names):
             write_cocitation(context, self.network, voters, names, rows)
         return Evidence(context, voters, terms, rows)
+
+    def _write_encoded(self, role: str, text: Marked, context: Context, mentions: Array, rows: Array) -> None:
+        encoder, head = self.encoder(role)
+        # A head's queries are for the synsets' vectors, and then for the two halves of their prototypes.
+        queries, whole, half = head.queries(encoder.encode(text)), vectors.DIMENSIONS, vectors.DIMENSIONS // 2
+        for column, start, stop, table, offset in (
+            (features.ENCODER, 0, whole, self._table("vectors"), 0),
+            (features.USAGE, whole, whole + half, self._table("prototypes"), 0),
+            (features.SETTING, whole + half, 2 * whole, self._table("prototypes"), half),
+        ):
+            vectors.write_fits(context, table, offset, mentions, queries[:, start:stop].copy(), rows[:, column])
 
     def rank(self, evidence: Evidence, lang: str, role: str | None, *, listed: bool = False) -> Ranking:
         """With `listed`, the names' candidates are the caller's, of which the lexicon's priors say less."""

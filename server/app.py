@@ -1,5 +1,6 @@
 """The WSGI application."""
 
+import gzip
 import os
 
 from flask import Flask, Response, request
@@ -11,9 +12,12 @@ from shinar.server.current import Current
 _HEADERS = {
     # Everything served is public and read-only, and no request carries credentials.
     "Access-Control-Allow-Origin": "*",
+    "Access-Control-Expose-Headers": "ETag, Link, Retry-After",
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'",
     "X-Content-Type-Options": "nosniff",
 }
+# Less fits in one packet anyway.
+_WORTH_COMPRESSING = 1400
 
 
 def create_app(folder: str | os.PathLike[str] | None = None, limits: Limits | None = None) -> Flask:
@@ -26,6 +30,7 @@ def create_app(folder: str | os.PathLike[str] | None = None, limits: Limits | No
     for module in (api, errors, linked_data, pages, sparql):
         app.register_blueprint(module.blueprint)
     app.after_request(_add_headers)
+    app.after_request(_compress)
     return app
 
 
@@ -35,4 +40,13 @@ def _add_headers(response: Response) -> Response:
         response.headers["Access-Control-Allow-Methods"] = "GET, HEAD, POST"
         response.headers["Access-Control-Allow-Headers"] = "*"
         response.headers["Access-Control-Max-Age"] = "86400"
+    return response
+
+
+def _compress(response: Response) -> Response:
+    if not response.direct_passthrough and (response.content_length or 0) >= _WORTH_COMPRESSING:
+        response.vary.add("Accept-Encoding")
+        if request.accept_encodings["gzip"] and response.status_code != 304:
+            response.set_data(gzip.compress(response.get_data(), compresslevel=2))
+            response.content_encoding = "gzip"
     return response

@@ -1,9 +1,11 @@
 """Every IRI that Shinar mints, as a page or as RDF."""
 
 from collections import defaultdict
+from urllib.parse import quote
 
 import pyoxigraph as ox
 from flask import Blueprint, Response, abort, request
+from werkzeug.urls import iri_to_uri
 
 from shinar.api import KnowledgeBase
 from shinar.ontology.iris import COLLECTIONS, sense_path, slug, source_path, synset_path
@@ -17,7 +19,8 @@ from shinar.sparql.formats import GRAPH_FORMATS, named_formats
 
 blueprint = Blueprint("linked_data", __name__)
 
-_OFFERED = (*GRAPH_FORMATS.values(), HTML)
+_SUFFIXES = {**GRAPH_FORMATS, "html": HTML}
+_OFFERED = tuple(_SUFFIXES.values())
 _ELSEWHERE = {
     "Wikipedia": "foaf:isPrimaryTopicOf",
     "same as": "skos:exactMatch",
@@ -28,13 +31,19 @@ _ELSEWHERE = {
 
 
 @blueprint.get("/ontology")
+@blueprint.get(f"/ontology.<any{tuple(_SUFFIXES)}:rest>")
 @blueprint.get(f"/<any{COLLECTIONS}:collection>/<path:rest>")
 def resolve(collection: str = "", rest: str = "") -> Response:
     kb, path = current_kb(), request.path[1:]
+    # No IRI of ours ends in one of these.
+    stem, _, suffix = path.rpartition(".")
+    path, suffix = (stem, suffix) if suffix in _SUFFIXES else (path, "")
+    root, rest = "../" * path.count("/"), path.partition("/")[2]
     if collection == "synset" and (synset_id := kb.synset(rest).id) != rest:
         query = f"?{request.query_string.decode('latin-1')}" if request.query_string else ""
-        return Response(status=301, headers={"Location": "../" * path.count("/") + synset_path(synset_id) + query})
-    media_type = _media_type()
+        moved = f"{root}{synset_path(synset_id)}{suffix and '.'}{suffix}{query}"
+        return Response(status=301, headers={"Location": iri_to_uri(moved)})
+    media_type = _media_type(suffix or request.args.get("format"))
     if media_type == HTML and collection == "synset":
         response = _synset_page(kb, rest)
     elif not (quads := kb.store.describe(path)):
@@ -45,11 +54,17 @@ def resolve(collection: str = "", rest: str = "") -> Response:
         content = ox.serialize(quads, format=ox.RdfFormat.from_media_type(media_type), prefixes=kb.store.prefixes)
         response = Response(content, mimetype=media_type)
     response.vary.add("Accept")
+    address = (root or "./") + quote(path, safe="/:~")
+    others = ((name, kind) for name, kind in _SUFFIXES.items() if kind != media_type)
+    response.headers["Link"] = ", ".join(f'<{address}.{name}>; rel="alternate"; type="{kind}"' for name, kind in others)
+    # Weak, because the same tag goes with the gzipped bytes.
+    response.add_etag(weak=True)
+    response.make_conditional(request)
     return response
 
 
-def _media_type() -> str:
-    if name := request.args.get("format"):
+def _media_type(name: str | None) -> str:
+    if name:
         if not (media_type := HTML if name == "html" else named_formats(name)[1]):
             raise InputError(f"There is no format {name[:40]!r}. Choose from: html, {', '.join(GRAPH_FORMATS)}.")
         return media_type

@@ -63,6 +63,9 @@ def plan(query: str, estimator: Estimator, prefixes: Mapping[str, str], *, whole
         return (whole_store and planning.counted(root)) or planning.rewritten(root, Scope())
     except RecursionError as error:
         raise UnplannableError("it is nested too deeply") from error
+    except (ValueError, IndexError) as error:
+        # The grammar is not ours, and a valid query must run whatever tree it makes.
+        raise UnplannableError("the planner does not know its form") from error
 
 
 @dataclass

@@ -41,11 +41,40 @@ def test_every_format_says_the_same(server, path):
     assert (rdflib.URIRef(BASE + path), None, None) in fetched
     for accept in ("text/turtle", "application/ld+json", "application/n-triples", "application/rdf+xml"):
         response = requests.get(server + path, headers={"Accept": accept})
-        assert (response.headers["Content-Type"].partition(";")[0], response.headers["Vary"]) == (
+        assert (response.headers["Content-Type"].partition(";")[0], response.headers["Vary"].split(", ")[0]) == (
             accept,
             "Accept",
         )
         assert isomorphic(rdflib.Graph().parse(data=response.content, format=accept), fetched)
+
+
+@pytest.mark.parametrize("path", ["synset/wn:02084071n", "entry/ja/犬-n", "entry/en/km~2Fh-n", "ontology"])
+def test_a_document_links_to_its_other_formats(server, path):
+    response = requests.head(server + path)
+    assert (response.content, int(response.headers["Content-Length"]) > 0) == (b"", True)
+    links = requests.utils.parse_header_links(response.headers["Link"])
+    assert len(links) == 4
+    for link in links:
+        other = requests.get(urljoin(response.url, link["url"]), headers={"Accept": "text/turtle"})
+        assert (other.status_code, other.headers["Content-Type"].partition(";")[0]) == (200, link["type"])
+
+
+def test_a_client_that_has_the_document_is_told_so(server):
+    url = f"{server}synset/wn:02084071n"
+    first = requests.get(url)
+    again = requests.get(url, headers={"If-None-Match": first.headers["ETag"]})
+    assert (again.status_code, again.content) == (304, b"")
+    assert requests.get(f"{url}.nt", headers={"If-None-Match": first.headers["ETag"]}).status_code == 200
+    assert requests.get(f"{server}synset/dog.n.01.nt").url == f"{url}.nt"
+
+
+def test_an_answer_is_gzipped_only_for_a_client_that_takes_it(server):
+    zipped, plain = (
+        requests.get(f"{server}synset/wn:02084071n.nt", headers={"Accept-Encoding": each})
+        for each in ("gzip", "gzip;q=0")
+    )
+    assert (zipped.headers["Content-Encoding"], "Content-Encoding" in plain.headers) == ("gzip", False)
+    assert (zipped.content, "Accept-Encoding" in plain.headers["Vary"]) == (plain.content, True)
 
 
 def test_other_ids_redirect_and_unknown_ones_do_not(server):
