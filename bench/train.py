@@ -108,7 +108,7 @@ def is_name(candidates: Candidates) -> bool:
 
 
 def is_part(candidates: Candidates) -> bool:
-    return candidates.linked and candidates.rows()[0].partial and not candidates.rows()[0].anchored
+    return candidates.linked and candidates.row().partial and not candidates.row().anchored
 
 
 def gather(

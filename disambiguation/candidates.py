@@ -10,6 +10,7 @@ from shinar.release.names import ACRONYM, ALIAS, ANCHOR, CAPITALISED, EXTRA, FOR
 
 # How a fragment is written. A capital at the start of a sentence says nothing.
 LOWER, TITLE, UPPER, ANY_CASE = range(4)
+NAME_CASES = (TITLE, UPPER)
 
 
 class Row(NamedTuple):
@@ -63,9 +64,13 @@ class Candidates:
     # Whether this is a name or a link's text, which is ranked as entities are and may be none of its candidates.
     linked: bool
 
+    def row(self, place: int = 0) -> Row:
+        """One that `pack` was given, by default the likeliest."""
+        synset, prior, *rest = _RECORD.unpack_from(self.packed, place * _RECORD.size)
+        return Row(synset, prior * self.weight, *rest)
+
     def rows(self) -> list[Row]:
-        """What `pack` was given."""
-        return [Row(synset, prior * self.weight, *rest) for synset, prior, *rest in _RECORD.iter_unpack(self.packed)]
+        return [self.row(place) for place in range(len(self.synsets))]
 
 
 def pack(rows: list[Row], lemma: int, *, extra: bool = False, linked: bool = False) -> Candidates:
@@ -93,7 +98,7 @@ def weigh(senses: list[tuple[Sense, int]], case: int, *, plain: bool = False) ->
     """
     # Nearly every word has only a wordnet's lower-case senses.
     if not [sense for sense, _ in senses if sense[2] & ~FORM]:
-        miscased = case in (TITLE, UPPER)
+        miscased = case in NAME_CASES
         return _best([(Row(sense[0], sense[1], False, miscased), name) for sense, name in senses]), False
     as_word = sum([prior for (_, prior, flags, _, _), _ in senses if not flags & (EXTRA | CAPITALISED)])
     common = as_word > 0

@@ -34,6 +34,7 @@ def detect(text: str, english: Lexicon, *, strict: bool = True) -> str:
 
     folded = {word.folded for word in words}
 
+    @cache
     def known(lang: str) -> float:
         """How many of the words the language has. Names are the same in many, and English borrows from all."""
         if lang == "en":

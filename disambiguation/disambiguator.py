@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from shinar.disambiguation import babelfy
-from shinar.disambiguation.candidates import ANY_CASE, NOTHING, TITLE, UPPER, Row, pack
+from shinar.disambiguation.candidates import ANY_CASE, NAME_CASES, NOTHING, Row, pack
 from shinar.disambiguation.context import context_of
 from shinar.disambiguation.detection import detect
 from shinar.disambiguation.encoder import role_for
@@ -194,7 +194,7 @@ class Disambiguator:
             return annotations, []
         if job.request.spans is None:
             # A word that opens a sentence may be only a form that we lack, but English has few of those.
-            cases = (TITLE, UPPER, ANY_CASE) if job.lexicon.lang == "en" else (TITLE, UPPER)
+            cases = (*NAME_CASES, ANY_CASE) if job.lexicon.lang == "en" else NAME_CASES
             unknown = [each for each in unknown if spotter.case(each.first, each.last) in cases]
         return annotations, [job.fragment(each) for each in sorted(unknown, key=lambda each: each.start)]
 

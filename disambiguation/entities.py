@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from shinar.disambiguation import english, grammar
-from shinar.disambiguation.candidates import LOWER, NOTHING, TITLE, UPPER, Candidates, Row, pack
+from shinar.disambiguation.candidates import LOWER, NAME_CASES, NOTHING, TITLE, UPPER, Candidates, Row, pack
 from shinar.disambiguation.spans import UNLISTED
 from shinar.disambiguation.spotting import Mention, Spotter
 from shinar.release.names import fold
@@ -70,9 +70,9 @@ def _is_name(spotter: Spotter, run: list[Mention]) -> bool:
     before = spotter.words[first - 1 - (first > 1 and spotter.passage.spellings[first - 1] == ".")]
     if first and before.folded in english.FORMS_OF_ADDRESS and before.case == TITLE:
         # WordNet's people are history's, whom nobody calls so.
-        ids = spotter.lexicon.index.ids
+        in_wordnet = spotter.lexicon.index.in_wordnet
         return len(run) > 1 or not any(
-            row.capital and (row.anchored or ids[row.synset][:3] != "wn:") for row in run[0].candidates.rows()[:1]
+            row.capital and (row.anchored or not in_wordnet(row.synset)) for row in run[0].candidates.rows()[:1]
         )
     if not all(_is_word(piece.candidates) for piece in run):
         return len(run) > 1
@@ -85,7 +85,7 @@ def _is_name(spotter: Spotter, run: list[Mention]) -> bool:
 
 def is_unknown(spotter: Spotter, mention: Mention, best: int, share: float, absent: float) -> bool:
     """Whether a ranked name is more likely none of its candidates than the best one."""
-    row, case = mention.candidates.rows()[best], spotter.case(mention.first, mention.last)
+    row, case = mention.candidates.row(best), spotter.case(mention.first, mention.last)
     if case == LOWER or row.recalled:
         return False
     if row.anchored:
@@ -129,12 +129,12 @@ def _continues(spotter: Spotter, run: list[Mention], piece: Mention) -> bool:
 
 
 def _is_word(candidates: Candidates) -> bool:
-    return candidates is not NOTHING and not candidates.rows()[0].capital
+    return candidates is not NOTHING and not candidates.row().capital
 
 
 def _is_proper_word(spotter: Spotter, candidates: Candidates) -> bool:
     """Capitalised, but no entity: "French", "Monday", and every German noun."""
-    if candidates is NOTHING or (best := candidates.rows()[0]).partial:
+    if candidates is NOTHING or (best := candidates.row()).partial:
         return False
     return best.capital and not spotter.lexicon.index.is_entity[best.synset]
 
@@ -166,7 +166,7 @@ class Recall:
     def resolve(self, spotter: Spotter, mentions: list[Mention]) -> None:
         """Changes the candidates of the short mentions. The nearest earlier full name counts, or else a later one."""
         words = spotter.words
-        named = [each for each in mentions if each.last > each.first or words[each.first].case in (TITLE, UPPER)]
+        named = [each for each in mentions if each.last > each.first or words[each.first].case in NAME_CASES]
         full = [each for each in named if each.last > each.first]
         if not (named and (full or self._short or self._acronyms)):
             return
@@ -182,7 +182,7 @@ class Recall:
                 mention.candidates = self._acronyms[word.folded]
             elif (name := self._short.get(word.folded) or later.get(word.folded)) and (
                 name.surname
-                or spotter.case(mention.first, mention.last) in (TITLE, UPPER)
+                or spotter.case(mention.first, mention.last) in NAME_CASES
                 or not _is_word(mention.candidates)
             ):
                 key = mention.candidates, name.candidates, mention.closed

@@ -7,7 +7,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from shinar.disambiguation import english, grammar
-from shinar.disambiguation.candidates import ANY_CASE, LOWER, TITLE, UPPER, Candidates, Row, pack, weigh, weigh_links
+from shinar.disambiguation.candidates import (
+    ANY_CASE,
+    LOWER,
+    NAME_CASES,
+    TITLE,
+    UPPER,
+    Candidates,
+    Row,
+    pack,
+    weigh,
+    weigh_links,
+)
 from shinar.disambiguation.collocations import word_hash
 from shinar.disambiguation.lemmas import LONGEST_WORD, base_forms, has_lemmatiser, lemmatise
 from shinar.disambiguation.request import WIKIPEDIA, WORDNET
@@ -198,9 +209,7 @@ class Lexicon:
         if lemma_case is not None:
             senses = [each for each in senses if not each[0][2] & (FORM | PARTIAL)]
         if inventory == WORDNET:
-            senses = [
-                each for each in senses if self.index.ids[each[0][0]].startswith("wn:") and not each[0][2] & ANCHOR
-            ]
+            senses = [each for each in senses if self.index.in_wordnet(each[0][0]) and not each[0][2] & ANCHOR]
         if inventory == WIKIPEDIA:
             senses = [each for each in senses if self.index.has_page[each[0][0]]]
             # Editors who link "apples" and "Apple" mean different pages.
@@ -228,7 +237,7 @@ class Lexicon:
         if allowed == POS:
             return senses
         if allowed == _BORROWED:
-            named = case in (TITLE, UPPER)
+            named = case in NAME_CASES
             return [
                 each
                 for each in senses

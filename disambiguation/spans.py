@@ -120,7 +120,7 @@ def _restricted(
     index, words = lexicon.index, set(fold(spelling).split())
     synsets = sorted({index.resolve(each) for each in given})
     named = case != LOWER and any(index.is_entity[each] for each in synsets)
-    linked = named or bool(listed and listed.linked) or all(not index.ids[each].startswith("wn:") for each in synsets)
+    linked = named or bool(listed and listed.linked) or not any(map(index.in_wordnet, synsets))
     known = {row.synset: row for row in listed.rows()} if listed else {}
     for synset in synsets:
         if synset not in known and linked:

@@ -12,7 +12,7 @@ import numpy as np
 import regex
 
 from shinar.disambiguation import english, grammar
-from shinar.disambiguation.candidates import ANY_CASE, LOWER, TITLE, UPPER, Candidates
+from shinar.disambiguation.candidates import ANY_CASE, LOWER, NAME_CASES, TITLE, UPPER, Candidates
 from shinar.disambiguation.encoder import Marked
 from shinar.disambiguation.lexicon import Lexicon, Reading, Word
 from shinar.disambiguation.tagger import CLOSED
@@ -31,7 +31,6 @@ _PLAUSIBLE = 0.15
 _SETTLED = 0.98
 _SHORT_HEADLINE_WORDS, _HEADLINE_WORDS = 3, 5
 _WELL_KNOWN = 3
-_NAME_CASES = (TITLE, UPPER)
 # In a run with no spaces, where a word costs a little under 1.
 _FUNCTION_COST, _UNKNOWN_COST = 0.7, 1.5
 _LONGEST_RUN = 12
@@ -64,7 +63,7 @@ class Spotter:
         self.inventory = inventory
         self.words = lexicon.words(passage.spellings)
         self.sentences = list(accumulate([word.ends_sentence for word in self.words], initial=0))
-        self.capitals = [token for token, word in enumerate(self.words) if word.case in _NAME_CASES]
+        self.capitals = [token for token, word in enumerate(self.words) if word.case in NAME_CASES]
         self._posteriors = lexicon.tagger.tag([word.emission for word in self.words]) if lexicon.tagger else None
         if self._posteriors is not None:
             # The corpus has few imperatives, and recipes have little else: "Season the stock".
@@ -95,7 +94,7 @@ class Spotter:
             elif word.readings and word.is_lexical:
                 candidates = self._single(first, word)
             if candidates:
-                mentions.append(Mention(starts[first], ends[last], first, last, candidates))
+                mentions.append(self.mention(first, last, candidates))
         return mentions
 
     def all_matches(self, most_words: int) -> list[Mention]:
@@ -160,8 +159,8 @@ class Spotter:
 
     def case(self, first: int, last: int) -> int:
         case = self.words[first].case
-        named = last > first and self.words[last].case in (TITLE, UPPER)
-        if (named or case in (TITLE, UPPER)) and self.sentences[first] in self._headlines:
+        named = last > first and self.words[last].case in NAME_CASES
+        if (named or case in NAME_CASES) and self.sentences[first] in self._headlines:
             return ANY_CASE
         if named:
             return TITLE
@@ -176,7 +175,7 @@ class Spotter:
         for sentence, count in Counter([self.sentences[token] for token in self.capitals]).items():
             if count >= _SHORT_HEADLINE_WORDS:
                 words = self.words[bisect_left(self.sentences, sentence) : bisect_right(self.sentences, sentence)]
-                plain = [word for word in words if word.is_lexical and word.case not in _NAME_CASES]
+                plain = [word for word in words if word.is_lexical and word.case not in NAME_CASES]
                 # A few capitalised words may as well be a name, unless each is a common word.
                 worded = count >= _HEADLINE_WORDS or all(
                     self.lexicon.is_common(word) for word in words if word.is_lexical
@@ -324,7 +323,7 @@ class Spotter:
             or (case == ANY_CASE and options[""].capitalised and words[-1].case == LOWER)
         ):
             return None
-        if case not in (TITLE, UPPER):
+        if case not in NAME_CASES:
             # "in that" is grammar, "the city" is not London, and "in." ends a sentence.
             content = [word for word in words if word.is_lexical and not word.is_function]
             if not content or (options[""].capitalised and len(content) < len(words)):

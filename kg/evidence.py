@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from shinar.disambiguation import english
-from shinar.disambiguation.collocations import LANGUAGE, SLOTS, contexts_of, word_hash
+from shinar.disambiguation.collocations import LANGUAGE, SLOTS, contexts_of
 from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.spotting import Spotter
 from shinar.disambiguation.tagger import save_tagger
 from shinar.disambiguation.tokens import passages
-from shinar.kg.database import Database, columns, define_function, scalar
+from shinar.kg.database import Database, columns, scalar
 from shinar.kg.gloss_links import Links, links_of
 from shinar.release.arrays import Array
-from shinar.release.names import NameIndex, fold
+from shinar.release.names import NameIndex
 from shinar.release.settings import Limits
 
 # From fewer tokens, a tagger is worse than the priors.
@@ -60,7 +60,6 @@ def pairs(db: Database, query: str) -> Array:
 
 
 def corpus_evidence(db: Database) -> Evidence:
-    define_function(db, "word_hash", lambda word: word_hash(fold(word)), "BIGINT")
     text = db.sql(f"SELECT word_hash(word) AS hash, coalesce(synset, -1) AS synset FROM {_TEXT}").fetchnumpy()
     hashes, synsets = np.asarray(text["hash"], np.int64), np.asarray(text["synset"], np.int32)
     tagged = np.flatnonzero(synsets >= 0).astype(np.int32)
@@ -69,7 +68,7 @@ def corpus_evidence(db: Database) -> Evidence:
 
 
 def link_contexts(db: Database) -> tuple[Array, Array]:
-    """The contexts of links, and their synsets. Call it after `corpus_evidence`."""
+    """The contexts of links, and their synsets."""
     links = columns(
         db,
         """SELECT word_hash(before) AS before, word_hash(word) AS word, word_hash(after) AS after, export_synsets.synset
@@ -98,7 +97,7 @@ def gloss_evidence(export: Path, glosses: list[tuple[int, bool, str]]) -> tuple[
             if example and synset in mention.candidates.synsets:
                 uses.append((mention.first, mention.last))
                 synsets.append(synset)
-            elif not (mention.candidates.linked and mention.candidates.rows()[0].alias):
+            elif not (mention.candidates.linked and mention.candidates.row().alias):
                 sources.append(synset)
                 words.append(mention.candidates)
         contexts.append(contexts_of(spotter.hashes(), *np.array(uses, np.int32).reshape(-1, 2).T.copy()))

@@ -8,7 +8,7 @@ import numpy as np
 from opencc import OpenCC
 
 from shinar.disambiguation import japanese, semitic
-from shinar.disambiguation.collocations import LANGUAGE, OF_LINKS, OF_WORDS, save_counts
+from shinar.disambiguation.collocations import LANGUAGE, OF_LINKS, OF_WORDS, save_counts, word_hash
 from shinar.disambiguation.signatures import join_blocks, save_csr, signature_block, triangle_weighted
 from shinar.kg.database import Database, define_function, run_script, scalar
 from shinar.kg.encoders import Models
@@ -53,6 +53,7 @@ def write_export(
         define_function(db, "japanese_forms", lambda word: " ".join(japanese.inflections(word[1:], word[0])))
         define_function(db, "hebrew_unpointed", semitic.unpointed)
         define_function(db, "traditional", OpenCC("s2tw").convert)
+        define_function(db, "word_hash", lambda word: word_hash(names.fold(word)), "BIGINT")
         run_script(db, "export.sql")
         write_name_index(db, export, header, write_tagger(db, export))
 

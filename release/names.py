@@ -169,6 +169,9 @@ class NameIndex:
     def iri(self, synset: int) -> str:
         return self.header.base_iri + synset_path(self.ids[synset])
 
+    def in_wordnet(self, synset: int) -> bool:
+        return self.ids[synset].startswith("wn:")
+
     def kind(self, synset: int) -> str:
         return "entity" if self.is_entity[synset] else "concept"
 
