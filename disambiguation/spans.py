@@ -86,7 +86,7 @@ def span_mentions(
             Mention(span.start, span.end, first, last, candidates, True, listed or bool(span.lemma), listed)
         )
     for mention in spotter.longest_matches(covered):
-        if mention.first == mention.last or covered.isdisjoint(range(mention.first, mention.last + 1)):
+        if covered.isdisjoint(range(mention.first, mention.last + 1)):
             mention.wanted = False
             mentions.append(mention)
     return sorted(mentions, key=lambda mention: mention.start)

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shinar
+from shinar.disambiguation.request import Request, Span
 
 RIVER = "He sat on the bank of the river and fished"
 MONEY = "The bank raised its interest rates on loans"
@@ -188,3 +189,9 @@ def test_alternatives_share_the_probability_and_the_reasons_are_the_context(kb):
 
 def test_a_span_may_hold_half_a_surrogate_pair(kb):
     assert found(kb, "ca\ud800ni", "it", spans=[{"start": 0, "end": 5}]) == {"ca\ud800ni": "wn:02084071n"}
+
+
+def test_a_span_in_unspaced_text_is_not_its_own_context(kb):
+    job = kb.disambiguator.prepare(Request("銀行の犬", "ja", spans=[Span(3, 4)]))
+    [(_, mentions)] = kb.disambiguator.mentions(job)
+    assert [(each.start, each.wanted) for each in mentions] == [(0, False), (3, True)]
