@@ -12,15 +12,19 @@ import pyoxigraph as ox
 from shinar.api.synset import Synset
 from shinar.disambiguation.lemmas import base_forms
 from shinar.disambiguation.request import Request, Result, parse_pos, parse_request
-from shinar.ontology.vocabulary import prefixes
-from shinar.release.files import damaged
+from shinar.ontology.iris import DATASET_PATH
+from shinar.release.files import damaged, read_versioned
 from shinar.release.home import Home
 from shinar.release.names import ALIAS, CAPITALISED, FORM, POS, NameIndex, fold, name_key
 from shinar.release.settings import Limits, kb_folder
+from shinar.sparql.descriptions import Description, describe
 from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
+from shinar.sparql.metadata import dataset_description
 from shinar.sparql.pool import QueryPool
 from shinar.sparql.protocol import Job
+from shinar.sparql.statistics import Statistics, statistics_file
 from shinar.sparql.store import Store, require_store
+from shinar.sparql.subsets import Subset, sources_under
 
 if TYPE_CHECKING:
     from shinar.disambiguation.disambiguator import Disambiguator
@@ -82,7 +86,7 @@ class KnowledgeBase:
     def store(self) -> Store:
         return Store(self._release.store, self.base_iri)
 
-    @property
+    @cached_property
     def queries(self) -> QueryPool:
         require_store(self._release.store)
         return self._queries
@@ -176,11 +180,33 @@ class KnowledgeBase:
 
     def explain(self, sparql: str) -> str:
         """The query as the planner would have it run, with the rows that it expects after each pattern."""
-        return self.queries.run(Job(sparql, None, None, explain=True)).content.decode()
+        return self.queries.run(Job(sparql, None, None, explain=True))[1].decode()
 
-    def dump(self, output: IO[bytes], format: ox.RdfFormat = ox.RdfFormat.N_TRIPLES) -> None:
-        """Write every triple, the sources' licence notices among them."""
-        self.store.triples.dump(output, format, from_graph=ox.DefaultGraph(), prefixes=prefixes(self.base_iri))
+    def describe(self, path: str, *, page: int = 1, lang: str = "en") -> Description:
+        """What the IRI at a path under the base resolves to. Neighbouring synsets are named in `lang` too."""
+        if path == DATASET_PATH and page == 1 and (manifest := self._release.manifest):
+            return Description(dataset_description(self.store, self.index, self._statistics, manifest), False)
+        return describe(self.store, self.queries, self.index, path, page, self.index.language(lang))
+
+    def dump(
+        self,
+        output: IO[bytes],
+        format: ox.RdfFormat = ox.RdfFormat.N_TRIPLES,
+        *,
+        languages: Sequence[str] = (),
+        licences: Sequence[str] = (),
+    ) -> None:
+        """Write every triple, or those of some languages and licences. The sources' notices are among them."""
+        if not (languages or licences):
+            self.store.triples.dump(output, format, from_graph=ox.DefaultGraph(), prefixes=self.store.prefixes)
+            return
+        tags = set(map(self.index.language, languages)) or None
+        subset = Subset(self.store, self._statistics, tags, sources_under(self.store, licences) or None)
+        ox.serialize(subset, output, format, prefixes=self.store.prefixes)
+
+    @cached_property
+    def _statistics(self) -> Statistics:
+        return read_versioned(statistics_file(self._release.store), Statistics)
 
     def info(self) -> dict[str, Any]:
         """The release's manifest, and what the disambiguator has for each language."""

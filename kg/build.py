@@ -136,7 +136,7 @@ def _write_release(
         skipped=skipped,
         files={
             path.relative_to(folder).as_posix(): path.stat().st_size
-            for pattern in ("store/*.sst", "export/*.*")
+            for pattern in ("store/*.sst", "export/*.*", "*.*")
             for path in sorted(folder.glob(pattern))
         },
     )

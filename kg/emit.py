@@ -4,15 +4,15 @@ import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyoxigraph as ox
 
 from shinar.kg.database import Database, define_function, scalar
 from shinar.kg.progress import Progress
-from shinar.ontology import ids, iris
+from shinar.ontology import ids, iris, languages
 from shinar.ontology.vocabulary import IS_A, ONTOLOGY, PARTS_OF_SPEECH, prefixes
+from shinar.release.files import Chunks
 
 _CREATIVE_COMMONS = re.compile(r"CC[ -]BY([ -]SA)? (\d\.\d)")
 _LICENCES = {
@@ -78,20 +78,26 @@ _STATEMENTS = {
         '; dcterms:source ', source_iri(source))""",
     "pronunciations": """concat(
         entry_iri(lang, slug, pos, '#form'), ' ontolex:phoneticRep ',
-        tagged(sound, split_part(lang, '-', 1) || '-fonipa'))""",
+        tagged(sound, split_part(lang, '-', 1) || '-fonipa'), '; dcterms:source ', source_iris(sources))""",
     "glosses": """concat(
         synset_iri(synset),
         if(example, ' shinar:example ', ' skos:definition ' || tagged(value, lang) || '; shinar:gloss '),
         gloss_iri(synset, example, lang, number), '. ', gloss_iri(synset, example, lang, number),
         ' rdf:value ', tagged(value, lang), '; dcterms:source ', source_iris(string_split(sources, ' ')))""",
+    "lexicons": """concat(
+        lexicon_iri(lang), ' a lime:Lexicon; lime:language "', lang, '"; lime:lexicalEntries ', entries,
+        '; dcterms:title ', tagged(language_name(lang) || ' lexicon', 'en'),
+        '; dcterms:source ', source_iris(sources))""",
     "entries": """concat(
+        lexicon_iri(lang), ' lime:entry ', entry_iri(lang, slug, pos, ''), '. ',
         entry_iri(lang, slug, pos, ''), ' a ontolex:LexicalEntry; rdfs:label ', tagged(lemma, lang),
         '; lime:language "', lang, '"; lexinfo:partOfSpeech lexinfo:', pos_name(pos),
         '; ontolex:canonicalForm ', entry_iri(lang, slug, pos, '#form'), '. ',
         entry_iri(lang, slug, pos, '#form'), ' ontolex:writtenRep ', tagged(lemma, lang))""",
     "forms": """concat(
         entry_iri(lang, slug, pos, ''), ' ontolex:otherForm ', entry_iri(lang, slug, pos, '#form-' || slug(form)), '. ',
-        entry_iri(lang, slug, pos, '#form-' || slug(form)), ' ontolex:writtenRep ', tagged(form, lang))""",
+        entry_iri(lang, slug, pos, '#form-' || slug(form)), ' ontolex:writtenRep ', tagged(form, lang),
+        '; dcterms:source ', source_iris(sources))""",
     "senses": """concat(
         entry_iri(lang, slug, pos, ''), ' ontolex:sense ', sense_iri(lang, slug, synset), '. ',
         sense_iri(lang, slug, synset), ' a ontolex:LexicalSense; ontolex:isLexicalizedSenseOf ', synset_iri(synset),
@@ -120,7 +126,7 @@ def load_store(db: Database, path: Path, base_iri: str, progress: Progress) -> N
                         advance(len(batch))
 
             # Lenient skips checking IRIs that `slug` has just made valid.
-            store.bulk_load(io.BufferedReader(_Stream(chunks()), 1 << 20), ox.RdfFormat.TURTLE, lenient=True)
+            store.bulk_load(io.BufferedReader(Chunks(chunks()), 1 << 20), ox.RdfFormat.TURTLE, lenient=True)
         with progress.stage("Compacting the store"):
             store.optimize()
     finally:
@@ -144,7 +150,7 @@ def _define_macros(db: Database, base_iri: str) -> None:
         """SQL for an IRI, from a path with `{columns}` in it."""
         return f"""concat('<{base_iri}{path.replace("{", "', ").replace("}", ", '")}', {fragment}, '>')"""
 
-    for function in (ids.wikipedia_url, ids.dbpedia_iri, iris.iri_path, iris.unslug):
+    for function in (ids.wikipedia_url, ids.dbpedia_iri, iris.iri_path, iris.unslug, languages.language_name):
         define_function(db, function.__name__, function)
     define_function(db, "standard_licence", _standard_licence)
     define_function(db, "licence_name", _licence_name)
@@ -164,23 +170,9 @@ def _define_macros(db: Database, base_iri: str) -> None:
         CREATE MACRO category_iri(wiki, name) AS {iri(iris.category_path("{wiki}", "{name}"))};
         CREATE MACRO file_iri(wiki, page, file) AS
             concat('<https://', wiki, '/wiki/', page, replace(iri_path(file), ',', '%2C'), '>');
+        CREATE MACRO lexicon_iri(lang) AS {iri(iris.lexicon_path("{lang}"))};
         CREATE MACRO source_iri(id) AS {iri(iris.source_path("{id}"))};
         CREATE MACRO source_iris(ids) AS array_to_string([source_iri(each) FOR each IN ids], ', ');
         CREATE MACRO licence_iri(id, name) AS coalesce(
             '<' || nullif(standard_licence(name), '') || '>', {iri(iris.source_path("{id}"), "'#licence'")});
     """)
-
-
-class _Stream(io.RawIOBase):
-    def __init__(self, chunks: Iterator[memoryview]) -> None:
-        self._chunks = chunks
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self._rest = self._rest or next(filter(None, self._chunks), self._rest)
-        size = min(len(buffer), len(self._rest))
-        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
-        return size

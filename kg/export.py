@@ -10,7 +10,7 @@ from opencc import OpenCC
 from shinar.disambiguation import japanese, semitic
 from shinar.disambiguation.collocations import LANGUAGE, OF_LINKS, OF_WORDS, save_counts, word_hash
 from shinar.disambiguation.signatures import join_blocks, save_csr, signature_block, triangle_weighted
-from shinar.kg.database import Database, define_function, run_script, scalar
+from shinar.kg.database import Database, columns, define_function, run_script, scalar
 from shinar.kg.encoders import Models
 from shinar.kg.evidence import corpus_evidence, gloss_evidence, link_contexts, pairs, write_tagger
 from shinar.kg.executor import run_all
@@ -21,8 +21,8 @@ from shinar.kg.vectors import write_vectors
 from shinar.ontology.ids import cited_id, wikipedia_page
 from shinar.ontology.iris import unslug
 from shinar.ontology.languages import wikimedia_tag
-from shinar.release import names
-from shinar.release.arrays import Array
+from shinar.release import names, relations
+from shinar.release.arrays import Array, row_pointers, save_arrays
 from shinar.release.files import FORMAT, write_json
 from shinar.release.home import EXPORT_HEADER
 
@@ -46,6 +46,8 @@ def write_export(
         flags = " ".join(f"WHEN '{flag}' THEN {getattr(names, flag)}" for flag in _FLAGS)
         db.execute(f"CREATE MACRO flag(name) AS CASE name {flags} END")
         db.execute(f"CREATE MACRO path_of(iri) AS substr(iri, {len(base_iri) + 1})")
+        db.execute(f"CREATE MACRO link_kind() AS {relations.LINK}")
+        define_function(db, "plain", names.plain)
         define_function(db, "unslug", unslug)
         define_function(db, "fold", names.fold)
         define_function(db, "page_title", lambda url: wikipedia_page(str(cited_id(url)))[1])
@@ -56,6 +58,7 @@ def write_export(
         define_function(db, "word_hash", lambda word: word_hash(names.fold(word)), "BIGINT")
         run_script(db, "export.sql")
         write_name_index(db, export, header, write_tagger(db, export))
+        _write_relations(db, export)
 
     glosses = db.sql(
         f"SELECT synset, example, text FROM export_texts WHERE lang = '{LANGUAGE}' ORDER BY ALL"
@@ -69,7 +72,7 @@ def write_export(
 
     # The edges that need no guess give the first signatures, which choose the senses of the glosses' other words.
     size = scalar(db, "SELECT count(*) FROM export_synsets")
-    edges = np.concatenate([edges, pairs(db, "FROM export_edges"), *map(sure_edges, links)])
+    edges = np.concatenate([edges, pairs(db, "SELECT source, target FROM export_edges"), *map(sure_edges, links)])
     _write_signatures(export, size, edges, executor, progress, "Computing first signatures")
     chosen = run_all(
         executor, progress, "Disambiguating glosses", [partial(chosen_edges, export, some) for some in links]
@@ -78,6 +81,18 @@ def write_export(
     if models:
         header.encoders = write_vectors(db, export, models, executor, progress)
         write_json(export / EXPORT_HEADER, header)
+
+
+def _write_relations(db: Database, export: Path) -> None:
+    inverses = " ".join(f"WHEN {kind} THEN {relations.inverse(kind)}" for kind in relations.KINDS.values())
+    found = columns(
+        db,
+        f"""
+        FROM (FROM export_edges UNION SELECT target, source, CASE kind {inverses} ELSE -kind END FROM export_edges)
+        WHERE source != target ORDER BY source, kind < 0, abs(kind), target""",
+    )
+    indptr = row_pointers(found["source"], scalar(db, "SELECT count(*) FROM export_synsets"))
+    save_arrays(export, "relations", indptr=indptr, target=found["target"], kind=found["kind"].astype(np.int32))
 
 
 def _write_signatures(

@@ -1,5 +1,5 @@
 -- From the rows read back from the store to the rows of the export.
--- Needs the macros `path_of` and `flag`, and the functions `unslug` and `fold`.
+-- Needs the macros `path_of`, `flag` and `link_kind`, and the functions `unslug` and `fold`.
 
 CREATE MACRO segment(iri, place) AS split_part(path_of(iri), '/', place);
 CREATE MACRO synset_of(iri) AS split_part(segment(iri, -1), '#', 1);
@@ -39,8 +39,12 @@ SELECT (row_number() OVER (ORDER BY lang) - 1)::INTEGER AS language, lang, count
 FROM (SELECT lang, synset FROM stored_senses UNION ALL SELECT 'en', NULL) GROUP BY lang;
 
 CREATE TABLE export_edges AS
-SELECT a.synset AS source, b.synset AS target
-FROM (FROM stored_edges UNION ALL FROM stored_links UNION ALL FROM stored_claims)
+SELECT a.synset AS source, b.synset AS target, kind
+FROM (
+    SELECT subject, kind::INTEGER AS kind, object FROM stored_edges
+    UNION ALL SELECT subject, link_kind(), object FROM stored_links
+    UNION ALL SELECT subject, link_kind() + regexp_extract(p, '\d+$')::INTEGER, object FROM stored_claims
+)
 JOIN export_synsets AS a ON a.id = synset_of(subject) JOIN export_synsets AS b ON b.id = synset_of(object);
 
 -- WordNet gives the prior of its own senses. A translation of one is likelier the more often its synset is tagged,

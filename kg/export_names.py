@@ -112,6 +112,7 @@ def _write_names(db: Database, export: Path, grammar: list[str]) -> None:
     flags[[trie[key] for (key,) in db.sql(_LITERAL_MULTIWORDS).fetchall()]] |= LITERAL
 
     define_function(db, "name_number", trie.key_id, "BIGINT")
+    _write_completions(db, export)
     rows = db.sql(f"""
         SELECT name_number({_NAME_KEY}) AS row, synset, prior, flags, capitals, lower FROM export_names
         ORDER BY row, number NULLS LAST, prior DESC, synset
@@ -119,3 +120,18 @@ def _write_names(db: Database, export: Path, grammar: list[str]) -> None:
     save_arrays(export, "names", flags=flags, indptr=row_pointers(np.asarray(rows["row"]), len(trie)))
     columns = {"synset": np.int32, "prior": np.float32, "flags": np.uint16, "capitals": np.int32, "lower": np.int32}
     save_arrays(export, "senses", **{name: np.asarray(rows[name], kind) for name, kind in columns.items()})
+
+
+def _write_completions(db: Database, export: Path) -> None:
+    """A word that is used is worth completing, and a name that is linked to. Forms and aliases are only found."""
+    db.execute(f"""
+        CREATE TABLE completions AS
+        SELECT row_number() OVER (ORDER BY spelling, number) AS place, * FROM (
+            SELECT concat(lang, chr(9), plain(name)) AS spelling, name_number({_NAME_KEY}) AS number,
+                coalesce(sum(prior) FILTER (flags & (flag('FORM') | flag('ALIAS')) = 0), 0) AS weight
+            FROM export_names GROUP BY lang, name
+        )""")
+    _write_strings(db, export, "completions", "SELECT place, spelling FROM completions")
+    rows = db.sql("SELECT number::INTEGER AS name, weight::FLOAT AS weight FROM completions ORDER BY place")
+    save_arrays(export, "completions", **{name: np.asarray(column) for name, column in rows.fetchnumpy().items()})
+    db.execute("DROP TABLE completions")

@@ -79,6 +79,7 @@ def merge(db: Database, recipe: Recipe, corrections: Corrections) -> dict[str, i
         DELETE FROM sources WHERE id NOT IN (
             SELECT DISTINCT unnest(string_split(sources, ' '))
             FROM (SELECT DISTINCT sources FROM senses UNION SELECT DISTINCT sources FROM glosses)
+            UNION SELECT unnest(sources) FROM forms UNION SELECT unnest(sources) FROM pronunciations
         ) AND id IN (SELECT DISTINCT source FROM read_senses) AND id NOT IN (SELECT DISTINCT source FROM concepts)
     """)
     return {cause: rows for cause, rows in skipped.items() if rows}

@@ -89,17 +89,23 @@ LEFT JOIN (SELECT DISTINCT synset, lower(lemma) AS name FROM merged_senses WHERE
     ON english.synset = sense.synset AND english.name = lower(sense.lemma);
 DROP TABLE merged_senses;
 
+CREATE TABLE lexicons AS
+SELECT lang, entries, list_sort(list(DISTINCT source)) AS sources
+FROM (SELECT lang, unnest(string_split(sources, ' ')) AS source FROM (SELECT DISTINCT lang, sources FROM senses))
+JOIN (SELECT lang, count(*) AS entries FROM entries GROUP BY lang) USING (lang) GROUP BY ALL;
+
 CREATE TABLE forms AS
-SELECT DISTINCT entries.lang, slug, entries.pos, tidy_word(form) AS form
+SELECT entries.lang, slug, entries.pos, tidy_word(form) AS form, list_sort(list(DISTINCT source)) AS sources
 FROM read_forms JOIN entries
     ON entries.lang = read_forms.lang AND entries.pos = read_forms.pos
     AND lower(entries.lemma) = lower(tidy_word(read_forms.lemma))
-WHERE tidy_word(form) NOT IN ('', entries.lemma);
+WHERE tidy_word(form) NOT IN ('', entries.lemma) GROUP BY ALL;
 
 CREATE TABLE pronunciations AS
-SELECT DISTINCT lang, slug, pos, sound
-FROM (SELECT lang, tidy_word(lemma) AS lemma, pos, tidy(ipa) AS sound FROM read_pronunciations) JOIN entries USING (lang, lemma, pos)
-WHERE sound != '';
+SELECT lang, slug, pos, sound, list_sort(list(DISTINCT source)) AS sources
+FROM (SELECT lang, tidy_word(lemma) AS lemma, pos, tidy(ipa) AS sound, source FROM read_pronunciations)
+JOIN entries USING (lang, lemma, pos)
+WHERE sound != '' GROUP BY ALL;
 
 -- The best member's definition comes first.
 CREATE TABLE glosses AS

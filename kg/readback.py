@@ -9,8 +9,10 @@ import pyoxigraph as ox
 from shinar.kg.database import Database, columns
 from shinar.kg.executor import run_all
 from shinar.kg.progress import Progress
-from shinar.ontology.vocabulary import RELATIONS, prefixes
+from shinar.ontology.vocabulary import prefixes
 from shinar.release.files import write_json
+from shinar.release.relations import KINDS
+from shinar.sparql.labels import labels_file, write_labels
 from shinar.sparql.statistics import gather, statistics_file
 
 # One pattern each where the table is large: DuckDB joins far faster than the store.
@@ -19,8 +21,8 @@ _QUERIES = {
     "ranks": "SELECT ?sense ?rank { ?sense shinar:rank ?rank }",
     "sourced": "SELECT ?node ?source { ?node dcterms:source ?source }",
     "texts": "SELECT ?node ?text { ?node rdf:value ?text }",
-    "edges": "SELECT ?subject ?object {"
-    + " UNION ".join(f"{{ ?subject wn:{relation} ?object }}" for relation in RELATIONS)
+    "edges": "SELECT ?subject ?kind ?object {"
+    + " UNION ".join(f"{{ ?subject wn:{name} ?object BIND({kind} AS ?kind) }}" for name, kind in KINDS.items())
     + "}",
     "links": "SELECT ?subject ?object { ?subject dbo:wikiPageWikiLink ?object }",
     # As a string, because Oxigraph's CSV does not quote an IRI that has a comma. No other IRI here can have one.
@@ -47,11 +49,12 @@ def read_back(
 ) -> int:
     """Create a view `stored_NAME` for each query, and return the number of triples."""
     queries = _QUERIES | {
-        "claims": f"SELECT ?subject ?object {{ VALUES ?p {{ {properties} }} LATERAL {{ ?subject ?p ?object }} }}"
+        "claims": f"SELECT ?subject ?p ?object {{ VALUES ?p {{ {properties} }} LATERAL {{ ?subject ?p ?object }} }}"
     }
     files = {name: scratch / f"{name}.csv" for name in queries}
     jobs = [partial(_select, store, base_iri, queries[name], file) for name, file in files.items()]
-    triples, *_ = run_all(executor, progress, "Reading the store back", [partial(_count, store), *jobs])
+    jobs = [partial(_count, store), partial(_index_labels, store), *jobs]
+    triples, *_ = run_all(executor, progress, "Reading the store back", jobs)
     for name, file in files.items():
         options = {"header": True, "all_varchar": True, "sep": ",", "quotechar": '"', "escapechar": '"'}
         db.read_csv(str(file), **options).create_view(f"stored_{name}")  # type: ignore[arg-type]
@@ -62,6 +65,11 @@ def _count(store: Path) -> int:
     """Also writes the planner's statistics."""
     write_json(statistics_file(store), statistics := gather(ox.Store.read_only(str(store))))
     return statistics.triples
+
+
+def _index_labels(store: Path) -> int:
+    write_labels(ox.Store.read_only(str(store)), labels_file(store))
+    return 0
 
 
 def _select(store: Path, base_iri: str, query: str, file: Path) -> int:

@@ -38,8 +38,8 @@ SCHEMAS = {
     },
     # Weaker names than senses. `role` is redirect, disambiguation or anchor; only anchors have a count.
     "names": {"concept": _TEXT, "lang": _TEXT, "name": _TEXT, "role": _TEXT, "count": _NUMBER, "source": _TEXT},
-    "pronunciations": {"lang": _TEXT, "lemma": _TEXT, "pos": _TEXT, "ipa": _TEXT},
-    "forms": {"lang": _TEXT, "lemma": _TEXT, "pos": _TEXT, "form": _TEXT},
+    "pronunciations": {"lang": _TEXT, "lemma": _TEXT, "pos": _TEXT, "ipa": _TEXT, "source": _TEXT},
+    "forms": {"lang": _TEXT, "lemma": _TEXT, "pos": _TEXT, "form": _TEXT, "source": _TEXT},
     "glosses": {
         "concept": _TEXT,
         "lang": _TEXT,

@@ -101,7 +101,7 @@ def _centred(states: Array, described: Array) -> Glosses:
 
 def _means_over_neighbours(db: Database, export: Path, size: int) -> tuple[sparse.csr_array, ...]:
     """By the store's relations, and by the disambiguator's whole graph, in which hubs count for less."""
-    ends = pairs(db, "FROM export_edges")
+    ends = pairs(db, "SELECT source, target FROM export_edges")
     related = sparse.csr_array((np.ones(len(ends), np.float32), tuple(ends.T)), shape=(size, size))
     indptr, indices, weights = load_csr(export, "graph")
     graph = sparse.csr_array((weights, indices, indptr), shape=(size, size))

@@ -5,8 +5,9 @@ from urllib.parse import quote, unquote
 
 DEFAULT_BASE_IRI = "http://localhost:8000/"
 
+DATASET_PATH = "dataset"
 # The first segment of each path. Forms and glosses are fragments of their entry or synset.
-COLLECTIONS = ("synset", "entry", "sense", "source", "category")
+COLLECTIONS = ("synset", "entry", "sense", "source", "category", "lexicon")
 
 # Beside ASCII's punctuation, these are the code points that an IRI may not hold or that hide in one.
 _UNSAFE = re.compile(
@@ -52,6 +53,10 @@ def entry_path(lang: str, lemma_slug: str, pos: str) -> str:
 
 def sense_path(lang: str, lemma_slug: str, synset_id: str) -> str:
     return f"sense/{lang}/{lemma_slug}/{synset_id}"
+
+
+def lexicon_path(lang: str) -> str:
+    return f"lexicon/{lang}"
 
 
 def source_path(source_id: str) -> str:

@@ -55,6 +55,18 @@ RELATIONS = (
     "is_exemplified_by",
 )
 IS_A = ("hypernym", "instance_hypernym")
+_PAIRED = {
+    "hypernym": "hyponym",
+    "instance_hypernym": "instance_hyponym",
+    "holo_member": "mero_member",
+    "holo_part": "mero_part",
+    "holo_substance": "mero_substance",
+    "domain_topic": "has_domain_topic",
+    "domain_region": "has_domain_region",
+    "exemplifies": "is_exemplified_by",
+    **{name: name for name in ("antonym", "similar", "attribute", "derivation")},
+}
+INVERSES = _PAIRED | {inverse: name for name, inverse in _PAIRED.items()}
 
 
 def prefixes(base_iri: str) -> dict[str, str]:

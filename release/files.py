@@ -1,6 +1,7 @@
 """Writes that survive a crash, and the versioned JSON files of a release."""
 
 import hashlib
+import io
 import os
 import tomllib
 from collections.abc import Iterator
@@ -13,13 +14,30 @@ import msgspec
 from shinar.release.errors import InputError, ReleaseError
 
 # Of the whole release: manifest, store and export.
-FORMAT = 2
+FORMAT = 3
 
 T = TypeVar("T")
 
 
 class _Versioned(msgspec.Struct):
     format: int
+
+
+class Chunks(io.RawIOBase):
+    """A file to read, made of chunks as they come."""
+
+    def __init__(self, chunks: Iterator[bytes | memoryview]) -> None:
+        self._chunks = (memoryview(chunk) for chunk in chunks if chunk)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or next(self._chunks, self._rest)
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size
 
 
 def sync(path: Path) -> None:

@@ -56,6 +56,14 @@ class Home:
         except (FileNotFoundError, NotADirectoryError):
             return []
 
+    def pointer_stamp(self) -> tuple[int, ...]:
+        """Changes when the history does, at a fifth of the cost of reading it."""
+        try:
+            status = self._pointer.stat()
+        except OSError:
+            return ()
+        return status.st_ino, status.st_ctime_ns, status.st_size
+
     def open(self) -> Release:
         """Lease the current release. The folder may also be one release, or an export alone."""
         while names := self.history():

@@ -53,6 +53,8 @@ _UNWRITTEN = re.compile(
 )
 _SEPARATORS = re.compile("[\\s_\u2010\u2011\u05be-]+")
 _SPELLINGS = str.maketrans({"’": "'", "ʼ": "'", "أ": "ا", "إ": "ا", "آ": "ا", "ٱ": "ا", "ş": "ș", "ţ": "ț", "ё": "е"})
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKES = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "œ": "oe", "æ": "ae"})
 
 
 def fold(name: str) -> str:
@@ -68,6 +70,17 @@ def fold(name: str) -> str:
         # Case folding leaves the dot of Turkish İ behind, and Russian dictionaries mark stress.
         name = name.replace("i\u0307", "i").replace("\u0301", "")
     return name if name.isalnum() else _SEPARATORS.sub(" ", name).strip()
+
+
+def plain(folded: str) -> str:
+    """A folded name as someone with no such keys would type it.
+
+    >>> plain("città"), plain("łódź"), plain("한국")
+    ('citta', 'lodz', '한국')
+    """
+    if folded.isascii():
+        return folded
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", folded))).translate(_STROKES)
 
 
 def name_key(lang: str, folded: str) -> str:

@@ -34,11 +34,12 @@ class Limits:
     text_characters: int = _limit(5_000_000, "length of a text to disambiguate")
     body_megabytes: int = _limit(32, "size of an HTTP request's body")
     query_characters: int = _limit(1_000_000, "length of a SPARQL query")
+    query_levels: int = _limit(100, "depth of a SPARQL query's brackets")
     query_seconds: int = _limit(30, "time that a query may run")
     query_megabytes: int = _limit(1024, "memory that a query may take")
     result_megabytes: int = _limit(256, "size of a query's result")
-    query_workers: int = _limit(2, "queries that each server process runs at once")
-    query_queue: int = _limit(12, "queries that may wait in each server process")
+    query_workers: int = _limit(2, "slow queries, and look-ups, that each server process runs at once")
+    query_queue: int = _limit(12, "slow queries that may wait in each server process")
 
     @classmethod
     def from_environment(cls) -> Self:

@@ -4,11 +4,14 @@ import logging
 import threading
 from pathlib import Path
 
-from flask import current_app, g
+from flask import request
 
 from shinar.api import KnowledgeBase
 from shinar.release.errors import ReleaseError
 from shinar.release.settings import Limits
+
+# In the environment: one release for the whole of a request.
+KB = "shinar.kb"
 
 _log = logging.getLogger(__name__)
 
@@ -20,9 +23,12 @@ class Current:
         self._swapping = threading.Lock()
         self._kb = self._open()
         self._followed = self._kb.release
+        self._stamp: object = None
 
     def get(self) -> KnowledgeBase:
         """Requests in flight keep the old release, whose lease and workers end with the last of them."""
+        if (stamp := self._kb.home.pointer_stamp()) == self._stamp:
+            return self._kb
         names = self._kb.home.history()
         if names and names[0] != self._followed:
             with self._swapping:
@@ -32,6 +38,7 @@ class Current:
                     except ReleaseError as error:
                         _log.error("Staying on release %s: %s", self._kb.release, error)
                     self._followed = names[0]
+        self._stamp = stamp
         return self._kb
 
     def _open(self) -> KnowledgeBase:
@@ -41,8 +48,5 @@ class Current:
 
 
 def current_kb() -> KnowledgeBase:
-    """One release for the whole of a request."""
-    if "kb" not in g:
-        g.kb = current_app.extensions["shinar"].get()
-    kb: KnowledgeBase = g.kb
+    kb: KnowledgeBase = request.environ[KB]
     return kb

@@ -54,6 +54,6 @@ def _http_error(error: HTTPException) -> Response:
 def _message(text: str, status: int) -> Response:
     if request.path.startswith("/api/"):
         return json_response({"error": text}, status)
-    if wants_html():
+    if wants_html(request.environ):
         return page("error.html", status, message=text)
     return Response(text + "\n", status, mimetype="text/plain")

@@ -1,9 +1,17 @@
 """What the blueprints share: JSON, content negotiation and relative links."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
+from functools import lru_cache
+from urllib.parse import urlsplit
 
 import msgspec
 from flask import Response, render_template, request
+from werkzeug.datastructures import MIMEAccept
+from werkzeug.http import parse_accept_header
+
+from shinar.ontology.iris import DEFAULT_BASE_IRI
+from shinar.server.current import current_kb
+from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
 
 HTML = "text/html"
 
@@ -17,16 +25,24 @@ _STAND_INS = {
     "application/n-triples": ("text/plain",),
     HTML: ("application/xhtml+xml",),
 }
+_DATA_OR_PAGE = ("text/plain", *TABLE_FORMATS.values(), *GRAPH_FORMATS.values(), HTML)
+_POLICY = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'"
 
 
 def json_response(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value) + b"\n", status, mimetype="application/json")
 
 
-def negotiate(offered: Collection[str]) -> str | None:
+def negotiate(offered: tuple[str, ...]) -> str | None:
+    return preferred(request.headers.get("Accept", ""), offered)
+
+
+@lru_cache(256)
+def preferred(accept: str, offered: tuple[str, ...]) -> str | None:
     """The offered media type that the client likes best. The first is the default."""
     # Parameters such as charset or profile do not change what we would send.
-    accepted = {value.partition(";")[0].lower(): quality for value, quality in reversed(request.accept_mimetypes)}
+    listed = parse_accept_header(accept, MIMEAccept)
+    accepted = {value.partition(";")[0].lower(): quality for value, quality in reversed(listed)}
 
     def liking(media_type: str) -> tuple[float, int]:
         if media_type in accepted:
@@ -41,11 +57,20 @@ def negotiate(offered: Collection[str]) -> str | None:
     return best if liking(best)[0] > 0 else None
 
 
-def wants_html() -> bool:
-    return negotiate(("text/plain", "application/json", HTML)) == HTML
+def wants_html(environ: Mapping[str, str]) -> bool:
+    """Whether a client likes it better than any format of data."""
+    return preferred(environ.get("HTTP_ACCEPT", ""), _DATA_OR_PAGE) == HTML
+
+
+def public_root() -> str:
+    """The server's address as the client knows it. Behind a proxy that is the base IRI, not what a header claims."""
+    base = current_kb().base_iri
+    proxied = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
+    return base if base != DEFAULT_BASE_IRI and (proxied or urlsplit(base).netloc == request.host) else request.root_url
 
 
 def page(template: str, status: int = 200, **values: object) -> Response:
     """Pages link relatively, so that they work on any host, port and path prefix."""
     root = "../" * (request.path.count("/") - 1) or "./"
-    return Response(render_template(template, root=root, **values), status, mimetype=HTML)
+    content = render_template(template, root=root, **values)
+    return Response(content, status, {"Content-Security-Policy": _POLICY}, mimetype=HTML)

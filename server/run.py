@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import Interfaces, PyRuntimes
 from granian.log import LogLevels
 
 from shinar.api import KnowledgeBase
@@ -21,7 +21,7 @@ from shinar.release.settings import Limits, cores
 
 _MOST_DEFAULT_WORKERS = 4
 # Beyond those that queries can hold, so that slow queries never keep a look-up waiting.
-_SPARE_THREADS = 4
+_SPARE_THREADS = 16
 
 
 def serve(folder: str | None, host: str, port: int, workers: int | None, on_ready: Callable[[str], None]) -> None:
@@ -35,7 +35,8 @@ def serve(folder: str | None, host: str, port: int, workers: int | None, on_read
         "shinar",
         address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
+        py_runtime=PyRuntimes.threading,
         workers=workers or min(cores(), _MOST_DEFAULT_WORKERS),
         blocking_threads=limits.query_workers + limits.query_queue + _SPARE_THREADS,
         websockets=False,
@@ -50,8 +51,9 @@ def serve(folder: str | None, host: str, port: int, workers: int | None, on_read
 
 def _load(folder: Path, limits: Limits) -> Any:
     from shinar.server.app import create_app
+    from shinar.server.gateway import Gateway
 
-    return create_app(folder, limits)
+    return Gateway(create_app(folder, limits), 2 * limits.query_seconds)
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

@@ -1,22 +1,34 @@
 """The SPARQL 1.1 Protocol's query operation."""
 
+from collections.abc import Iterable
 from itertools import islice
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import pyoxigraph as ox
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
+from werkzeug import Request
+from werkzeug.exceptions import HTTPException, UnsupportedMediaType
+from werkzeug.utils import get_content_type
 
+from shinar.api import KnowledgeBase
 from shinar.release.errors import InputError, RefusedError, ShinarError
-from shinar.server.current import current_kb
+from shinar.server.current import KB, current_kb
 from shinar.server.errors import status_of
-from shinar.server.responses import negotiate, page, wants_html
+from shinar.server.gateway import HUNG_UP
+from shinar.server.linked_data import graph_response, graph_type
+from shinar.server.responses import page, preferred, public_root, wants_html
 from shinar.server.terms import Terms
 from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS, named_formats
 from shinar.sparql.guard import READ_ONLY
+from shinar.sparql.metadata import service_description
+from shinar.sparql.pool import Result
 from shinar.sparql.protocol import Job
 
 blueprint = Blueprint("sparql", __name__)
 
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
+_TABLES, _GRAPHS = tuple(TABLE_FORMATS.values()), tuple(GRAPH_FORMATS.values())
+_FAILURE = "shinar.failure"
 _ROWS_ON_A_PAGE = 1000
 _EXAMPLE = """SELECT ?synset ?label ?definition WHERE {
   ?entry rdfs:label "bank"@en ; ontolex:sense/ontolex:isLexicalizedSenseOf ?synset .
@@ -25,67 +37,101 @@ _EXAMPLE = """SELECT ?synset ?label ?definition WHERE {
 }"""
 
 
-@blueprint.route("/sparql", methods=["GET", "POST"])
+class Shortcut:
+    """Answers programs' queries ahead of Flask, whose contexts and routing cost as much as a look-up."""
+
+    def __init__(self, app: WSGIApplication) -> None:
+        self._app = app
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        method = environ["REQUEST_METHOD"]
+        asks = method == "POST" or (method == "GET" and environ["QUERY_STRING"].startswith("query="))
+        if environ["PATH_INFO"] != "/sparql" or not asks or wants_html(environ):
+            return self._app(environ, start_response)
+        asked, kb = Request(environ, populate_request=False), environ[KB]
+        asked.max_content_length = asked.max_form_memory_size = kb.limits.body_megabytes << 20
+        try:
+            media_type, content = answer(kb, asked, *read_query(asked))
+        except (ShinarError, HTTPException) as error:
+            return self._app(environ | {_FAILURE: error}, start_response)
+        headers = [("Content-Type", get_content_type(media_type, "utf-8")), ("Vary", "Accept")]
+        if isinstance(content, bytes):
+            start_response("200 OK", [*headers, ("Content-Length", str(len(content)))])
+            return [content]
+        start_response("200 OK", headers)
+        return content
+
+
+@blueprint.route("/sparql", methods=["GET", "POST"], strict_slashes=False)
 def endpoint() -> Response:
-    query = _query()
-    name = request.values.get("format")
-    if query is not None and request.values.get("explain", "").lower() not in ("", "0", "false"):
-        response = Response(current_kb().explain(query), mimetype="text/plain")
-    elif not name and wants_html():
-        response = _page(query)
-    elif query is None:
-        raise InputError("There is no query. Send it as the parameter `query`, or as application/sparql-query.")
+    if failure := request.environ.get(_FAILURE):
+        raise failure
+    kb, (query, fields) = current_kb(), read_query(request)
+    if wants_html(request.environ) and not fields.keys() & {"format", "explain"}:
+        response = _page(query, fields)
+    elif query is None and request.method != "POST" and fields.keys() <= {"format"}:
+        description = service_description(public_root() + "sparql", kb.base_iri)
+        response = graph_response(description, graph_type(request.args.get("format"), html=False))
     else:
-        formats = named_formats(name) if name else (None, None)
-        if name and formats == (None, None):
-            raise InputError(
-                f"There is no format {name[:40]!r}. Choose from: {', '.join(TABLE_FORMATS | GRAPH_FORMATS)}."
-            )
-        table, graph = (
-            formats[0] or negotiate(TABLE_FORMATS.values()),
-            formats[1] or negotiate(GRAPH_FORMATS.values()),
-        )
-        result = current_kb().queries.run(_job(query, table, graph))
-        response = Response(result.content, mimetype=result.media_type)
+        media_type, content = answer(kb, request, query, fields)
+        response = Response(content, mimetype=media_type)
     response.vary.add("Accept")
     return response
 
 
-def _query() -> str | None:
-    if request.mimetype == "application/sparql-update" or "update" in request.values:
+def read_query(asked: Request) -> tuple[str | None, dict[str, list[str]]]:
+    """With all the request's fields."""
+    posted = asked.mimetype if asked.method == "POST" else None
+    fields = (asked.args if posted is None else asked.values).to_dict(flat=False)
+    if posted == "application/sparql-update" or "update" in fields:
         raise RefusedError(READ_ONLY)
-    queries = request.values.getlist("query")
-    if request.method == "POST" and request.mimetype == "application/sparql-query":
+    queries = fields.get("query", [])
+    if posted == "application/sparql-query":
         try:
-            queries.append(request.get_data().decode("utf-8-sig"))
+            queries = [*queries, asked.get_data().decode("utf-8-sig")]
         except UnicodeDecodeError as error:
             raise InputError("The query is not UTF-8 text.") from error
-    elif request.method == "POST" and request.mimetype not in _FORMS:
-        abort(415, f"POST a query as application/sparql-query, or as {_FORMS[0]} with the field `query`.")
+    elif posted not in (None, *_FORMS):
+        raise UnsupportedMediaType(f"POST a query as application/sparql-query, or as {_FORMS[0]} with a field `query`.")
     if len(queries) > 1:
         raise InputError(f"The request has {len(queries)} queries. Send one at a time.")
-    return queries[0] if queries else None
+    return queries[0] if queries else None, fields
 
 
-def _job(query: str, table: str | None, graph: str | None) -> Job:
-    default, named = (list(filter(None, request.values.getlist(f"{kind}-graph-uri"))) for kind in ("default", "named"))
-    return Job(query, table, graph, default, named)
+def answer(kb: KnowledgeBase, asked: Request, query: str | None, fields: dict[str, list[str]]) -> Result:
+    if query is None:
+        raise InputError("There is no query. Send it as the parameter `query`, or as application/sparql-query.")
+    name, accept = fields.get("format", [""])[0], asked.environ.get("HTTP_ACCEPT", "")
+    table, graph = named_formats(name) if name else (None, None)
+    if name and not (table or graph):
+        raise InputError(f"There is no format {name[:40]!r}. Choose from: {', '.join(TABLE_FORMATS | GRAPH_FORMATS)}.")
+    job = _job(query, table or preferred(accept, _TABLES), graph or preferred(accept, _GRAPHS), fields)
+    return kb.queries.stream(job, asked.environ.get(HUNG_UP, bool))
 
 
-def _page(query: str | None) -> Response:
+def _job(query: str, table: str | None, graph: str | None, fields: dict[str, list[str]]) -> Job:
+    default, named = (list(filter(None, fields.get(key, ()))) for key in ("default-graph-uri", "named-graph-uri"))
+    return Job(query, table, graph, default, named, fields.get("explain", [""])[0].lower() not in ("", "0", "false"))
+
+
+def _page(query: str | None, fields: dict[str, list[str]]) -> Response:
     if query is None:
         return page("sparql.html", query=_EXAMPLE)
     kb = current_kb()
     try:
-        media_type, content = kb.queries.run(_job(query, TABLE_FORMATS["json"], GRAPH_FORMATS["ttl"]))
+        job = _job(query, TABLE_FORMATS["json"], GRAPH_FORMATS["ttl"], fields)
+        result = kb.queries.stream(job, request.environ.get(HUNG_UP, bool))
+        if not isinstance(content := result.content, bytes):
+            content.close()
+            raise InputError("The result is too long for a page. Add a LIMIT, or `format=csv` to the request.")
     except ShinarError as error:
         return page("sparql.html", status_of(error), query=query, message=str(error))
-    if media_type == GRAPH_FORMATS["ttl"]:
+    if result.media_type == GRAPH_FORMATS["ttl"]:
         return page("sparql.html", query=query, text=content.decode())
-    result = ox.parse_query_results(content, ox.QueryResultsFormat.JSON)
-    if isinstance(result, ox.QueryBoolean):
-        return page("sparql.html", query=query, text=str(bool(result)).lower())
+    table = ox.parse_query_results(content, ox.QueryResultsFormat.JSON)
+    if isinstance(table, ox.QueryBoolean):
+        return page("sparql.html", query=query, text=str(bool(table)).lower())
     terms = Terms(kb)
-    rows = [[terms.show(term) for term in solution] for solution in islice(result, _ROWS_ON_A_PAGE)]
-    more = next(result, None) is not None
-    return page("sparql.html", query=query, heads=[each.value for each in result.variables], rows=rows, more=more)
+    rows = [[terms.show(term) for term in solution] for solution in islice(table, _ROWS_ON_A_PAGE)]
+    more = next(table, None) is not None
+    return page("sparql.html", query=query, heads=[each.value for each in table.variables], rows=rows, more=more)

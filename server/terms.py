@@ -8,6 +8,7 @@ import pyoxigraph as ox
 from shinar.api import KnowledgeBase
 from shinar.ontology.iris import unslug
 from shinar.ontology.vocabulary import prefixes
+from shinar.sparql.metadata import PREFIXES
 
 
 class Shown(NamedTuple):
@@ -21,7 +22,7 @@ class Shown(NamedTuple):
 class Terms:
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
-        self._prefixes = prefixes(kb.base_iri)
+        self._prefixes = prefixes(kb.base_iri) | PREFIXES
 
     def show(self, term: object) -> Shown:
         if isinstance(term, ox.Literal):
@@ -48,6 +49,6 @@ class Terms:
                 return f"{unslug(slug)} ({lang}, {synset_id})"
             case ["category", _, name]:
                 return unslug(name.removesuffix("-c"))
-            case ["entry" | "source", *rest]:
+            case ["entry" | "source" | "lexicon", *rest]:
                 return unslug("/".join(rest))
         return None

@@ -1,43 +1,93 @@
-"""A store with its planner, and the plans of recent queries. Parsing can crash, so this lives in a worker."""
+"""A store with its planner, and the plans of recent shapes. Parsing can crash, so this lives in a worker."""
 
-from functools import lru_cache
+from math import inf
+from typing import NamedTuple
 
 import pyoxigraph as ox
 
 from shinar.ontology.vocabulary import prefixes
-from shinar.release.errors import RefusedError
+from shinar.release.errors import RefusedError, TooLargeError
+from shinar.release.settings import Limits
 from shinar.sparql import guard
 from shinar.sparql.estimates import Estimator
-from shinar.sparql.planner import plan
+from shinar.sparql.labels import Labels
+from shinar.sparql.planner import Plan, plan
+from shinar.sparql.shapes import Shapes, nesting
 from shinar.sparql.statistics import Statistics
 from shinar.sparql.syntax import UnplannableError
 
 _PLANS_KEPT = 1000
-_LONGEST_KEPT = 10_000
+_LONGEST_KEPT = 20_000
+# The parser's time can double with each level.
+_QUICKLY_PARSED = 10
+
+
+class Prepared(NamedTuple):
+    text: str
+    # The rows that it is expected to go through.
+    work: float
+    # Those that it may use. The engine checks each on every run.
+    prefixes: dict[str, str]
+
+
+class _Kept(NamedTuple):
+    template: list[str | int]
+    prepared: Prepared
+    # The only words and ids that it is right for, if it is not right for all.
+    slots: list[str] | None
 
 
 class Engine:
-    def __init__(self, store: ox.Store, statistics: Statistics, base_iri: str) -> None:
+    def __init__(
+        self, store: ox.Store, statistics: Statistics, base_iri: str, limits: Limits, labels: Labels | None = None
+    ) -> None:
         self.store = store
         self.base_iri = base_iri
         self.prefixes = prefixes(base_iri)
-        self._estimator = Estimator(store, statistics)
-        self._kept = lru_cache(_PLANS_KEPT)(self._plan)
+        self._limits = limits
+        self._estimator = Estimator(statistics, labels)
+        self._shapes = Shapes(base_iri, self._estimator.hubs)
+        self._kept: dict[object, _Kept] = {}
 
-    def planned(self, query: str, whole_store: bool = True) -> str:
-        """The query to run in its place. Raises RefusedError, and SyntaxError with a place in the query as written."""
-        return (self._kept if len(query) <= _LONGEST_KEPT else self._plan)(query, whole_store)
+    def prepare(self, query: str, *, whole_store: bool = True, hurry: bool = False) -> Prepared:
+        """The query to run in its place. In a `hurry`, one that may be slow to parse only gets its endless `work`.
 
-    def _plan(self, query: str, whole_store: bool) -> str:
-        guard.check(query, self.prefixes, self.base_iri)
-        guard.parse_only(query, self.prefixes, self.base_iri)
+        Raises ShinarError, and SyntaxError with a place in the query as written.
+        """
+        shape = self._shapes.of(query) if len(query) <= _LONGEST_KEPT else None
+        key = shape and (shape.key, whole_store)
+        if shape and (kept := self._kept.pop(key, None)) and kept.slots in (None, shape.slots):
+            self._kept[key] = kept
+            guard.check(text := shape.filled(kept.template), self.prefixes, self.base_iri)
+            return Prepared(text, kept.prepared.work, kept.prepared.prefixes)
+        if self.nesting(query) > _QUICKLY_PARSED and hurry:
+            return Prepared("", inf, {})
+        planned = self.plan(query, whole_store=whole_store)
+        used = {name: iri for name, iri in self.prefixes.items() if f"{name}:" in planned.text}
+        prepared = Prepared(planned.text, planned.work, self.prefixes if "\\" in query else used)
+        if shape and len(planned.text) <= 2 * _LONGEST_KEPT:
+            self._kept[key] = _Kept(shape.template(planned.text), prepared, None if planned.general else shape.slots)
+            if len(self._kept) > _PLANS_KEPT:
+                del self._kept[next(iter(self._kept))]
+        return prepared
+
+    def nesting(self, query: str) -> int:
+        if (depth := nesting(query, self._limits.query_levels)) > self._limits.query_levels:
+            raise TooLargeError(f"The query's brackets are nested past {self._limits.cite('query_levels')}.")
+        return depth
+
+    def plan(self, query: str, *, whole_store: bool = True) -> Plan:
+        self.check(query)
         try:
             planned = plan(query, self._estimator, self.prefixes, whole_store=whole_store)
             # The two parsers may disagree on where a string ends, so what will run is checked too.
-            guard.check(planned, self.prefixes, self.base_iri)
-            guard.parse_only(planned, self.prefixes, self.base_iri)
+            self.check(planned.text)
         except UnplannableError as error:
-            return f"{query}\n# It runs as written: {error}."
+            return Plan(f"{query}\n# It runs as written: {error}.", inf, True)
         except (SyntaxError, RefusedError):
-            return f"{query}\n# It runs as written: its plan would not be valid."
+            return Plan(f"{query}\n# It runs as written: its plan would not be valid.", inf, False)
         return planned
+
+    def check(self, query: str) -> None:
+        guard.check(query, self.prefixes, self.base_iri)
+        guard.parse_only(query, self.prefixes, self.base_iri)

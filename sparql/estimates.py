@@ -1,14 +1,14 @@
 """How many rows a triple pattern gives for each row before it."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
 
 import pyoxigraph as ox
 
-from shinar.ontology.vocabulary import NAMESPACES
-from shinar.sparql.statistics import FEW, Predicate, Statistics, count
+from shinar.sparql.labels import Labels
+from shinar.sparql.statistics import HUB, TYPE, Predicate, Statistics
 from shinar.sparql.syntax import Element, Node, children, text_of, variable
 
 Term = ox.NamedNode | ox.Literal
@@ -26,7 +26,7 @@ def constant(term: str, prefixes: Mapping[str, str]) -> Term | None:
     """An IRI or a string, if it is spelt with no escape and no relative address."""
     with suppress(ValueError, KeyError):
         if term == "a":
-            return ox.NamedNode(NAMESPACES["rdf"] + "type")
+            return ox.NamedNode(TYPE)
         if string := _STRING.fullmatch(term):
             return ox.Literal(string[1] or string[2] or "", language=string[3])
         if term.startswith("<"):
@@ -38,10 +38,17 @@ def constant(term: str, prefixes: Mapping[str, str]) -> Term | None:
 
 
 class Estimator:
-    def __init__(self, store: ox.Store, statistics: Statistics) -> None:
-        self._store = store
+    """It never reads the store, so a plan depends only on which of a query's terms are hubs."""
+
+    def __init__(self, statistics: Statistics, labels: Labels | None) -> None:
         self.statistics = statistics
-        self._few = lru_cache(4096)(self._count)
+        self.labels = labels
+        # The links to each hub, by its N-Triples form.
+        self.hubs: Counter[str] = Counter()
+        self._uncommon = {}
+        for name, known in statistics.predicates.items():
+            self.hubs.update(known.common)
+            self._uncommon[name] = min(known.fan_in, HUB, known.triples - sum(known.common.values()))
 
     def rows(self, triple: Element, from_subject: bool, from_object: bool, prefixes: Mapping[str, str]) -> float:
         """Given which of its ends are constants or already bound."""
@@ -56,26 +63,19 @@ class Estimator:
         if from_subject and from_object:
             return _CLOSING if value is None else min(1.0, max(0.01, matching * known.fan_out / max(1, known.triples)))
         if from_subject:
-            return self._few(subject, verb, None) if isinstance(subject, ox.NamedNode) else known.fan_out
+            return known.fan_out
         return matching if from_object else known.triples
 
     def _predicate(self, verb: Term | None) -> Predicate:
         return self.statistics.predicates.get(verb.value, _ABSENT) if verb else _ABSENT
 
     def _matching(self, verb: Term | None, value: Term) -> float:
-        known = self._predicate(verb)
-        if (exact := known.common.get(str(value))) is not None:
-            return exact
-        few = self._few(None, verb, value)
-        return few if few < FEW else max(10 * FEW, known.fan_in)
-
-    def _count(self, subject: ox.NamedNode | None, verb: Term | None, value: Term | None) -> int:
-        return count(self._store, subject, verb if isinstance(verb, ox.NamedNode) else None, value, FEW)
+        return self._predicate(verb).common.get(str(value)) or (self._uncommon.get(verb.value, 0) if verb else 0)
 
     def _fan(self, path: Node, forward: bool, prefixes: Mapping[str, str], start: Term | None = None) -> float:
         """How many nodes a path leads to from one."""
         if path.type == "var":
-            return _FAN_OUT if forward else _FAN_IN if start is None or self._few(None, None, start) < FEW else 1e5
+            return _FAN_OUT if forward else max(_FAN_IN, self.hubs[str(start)])
         if path.type == "binary_path":
             left, right = children(path)
             if any(child.type == "|" for child in path.children):

@@ -4,12 +4,14 @@ Oxigraph's optimiser has no statistics. It does keep the order of a chain of LAT
 bindings of those before it.
 """
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from shinar.sparql.conditions import Conditions
+from shinar.sparql.counts import counted
 from shinar.sparql.estimates import Estimator, constant
+from shinar.sparql.labels import LABELLING
 from shinar.sparql.syntax import (
     BARRIERS,
     Element,
@@ -18,6 +20,7 @@ from shinar.sparql.syntax import (
     UnplannableError,
     certain,
     children,
+    last_step,
     outermost,
     parse,
     require_well_designed,
@@ -30,7 +33,6 @@ _MOST_PATTERNS = 60
 # Each of the most selective few is tried as the first.
 _STARTS = 3
 _SELECTED_ROWS = 1000
-_PLAIN_COUNT = re.compile(r"select\s*\(\s*count\s*\(\s*(\*|[?$]\w+)\s*\)\s*as\s*([?$]\w+)\s*\)", re.IGNORECASE)
 
 
 class Scope(NamedTuple):
@@ -51,7 +53,15 @@ class Step(NamedTuple):
     lateral: bool
 
 
-def plan(query: str, estimator: Estimator, prefixes: Mapping[str, str], *, whole_store: bool = True) -> str:
+class Plan(NamedTuple):
+    text: str
+    # The rows that it is expected to go through.
+    work: float
+    # Whether it stays right with other words and ids in the place of its own.
+    general: bool
+
+
+def plan(query: str, estimator: Estimator, prefixes: Mapping[str, str], *, whole_store: bool = True) -> Plan:
     """Raises UnplannableError. Without `whole_store`, the request names graphs of its own."""
     try:
         root = parse(query)
@@ -60,7 +70,9 @@ def plan(query: str, estimator: Estimator, prefixes: Mapping[str, str], *, whole
             name, address = map(text_of, children(declaration))
             declared[name[:-1]] = address[1:-1]
         planning = _Planning(estimator, declared, Reader(query))
-        return (whole_store and planning.counted(root)) or planning.rewritten(root, Scope())
+        if whole_store and (text := counted(root, estimator.statistics, declared, planning.reader)):
+            return Plan(text, 1, False)
+        return Plan(planning.rewritten(root, Scope()), planning.work, planning.general)
     except RecursionError as error:
         raise UnplannableError("it is nested too deeply") from error
     except (ValueError, IndexError) as error:
@@ -73,35 +85,12 @@ class _Planning:
     estimator: Estimator
     prefixes: dict[str, str]
     reader: Reader
+    work: float = 0.0
+    general: bool = True
 
     def __post_init__(self) -> None:
         self._steps: dict[tuple[Element, Scope], Step] = {}
         self._tables: dict[Element, Step] = {}
-
-    def counted(self, root: Node) -> str | None:
-        """The answer itself, for a count of all triples, of a predicate's, or of those with a common object."""
-        form = children(root)[-1]
-        parts = children(form)
-        if [each.type for each in parts] != ["select_clause", "where_clause"]:
-            return None
-        if not (asked := _PLAIN_COUNT.fullmatch(text_of(parts[0]))):
-            return None
-        group = self.reader.group(children(parts[1])[0])
-        if [each.kind for each in group] != ["triple"] or (asked[1] != "*" and asked[1][1:] not in group[0].variables):
-            return None
-        (subject, verb, value), statistics = group[0].terms, self.estimator.statistics
-        known = statistics.predicates.get(predicate.value) if (predicate := constant(verb, self.prefixes)) else None
-        if len(group[0].variables) == 3:
-            number: int | None = statistics.triples
-        elif known and variable(subject) and len(group[0].variables) == 2:
-            number = known.triples
-        else:
-            number = known.common.get(str(constant(value, self.prefixes))) if known and variable(subject) else None
-        return (
-            None
-            if number is None
-            else f"SELECT {asked[2]} {{ VALUES {asked[2]} {{ {number} }} }} # from the statistics"
-        )
 
     def rewritten(self, node: Node, scope: Scope) -> str:
         """A node's text, with its groups planned."""
@@ -109,7 +98,9 @@ class _Planning:
         for group in outermost(node, "group_graph_pattern"):
             # Only the body of an EXISTS has an outer scope here, and its filters are meant to see that.
             require_well_designed(elements := self.reader.group(group), scope.possible, scope.possible)
-            parts += [source[done : group.start_byte - node.start_byte].decode(), self._group(elements, scope).text]
+            step = self._group(elements, scope)
+            self.work += step.work + step.rows
+            parts += [source[done : group.start_byte - node.start_byte].decode(), step.text]
             done = group.end_byte - node.start_byte
         return "".join(parts) + source[done:].decode()
 
@@ -117,16 +108,17 @@ class _Planning:
         if len(group) > _MOST_PATTERNS:
             raise UnplannableError(f"a group has more than {_MOST_PATTERNS} patterns")
         filters = [each for each in group if each.kind == "filter"]
-        wanted = {name: terms for each in filters for name, terms in self._equalities(children(each.node)[0])}
+        conditions = Conditions([children(each.node)[0] for each in filters], self.prefixes)
         lines: list[str] = []
         rows, work = 1.0, 0.0
         for joined, barrier in _runs([each for each in group if each.kind != "filter"]):
-            # The filter stays, so the table only has to hold everything that passes it.
-            for name in sorted(wanted.keys() & certain(joined) - scope.possible):
-                joined.append(table := Element("table", joined[0].node, frozenset([name])))
-                terms = wanted[name]
-                self._tables[table] = Step(f"VALUES ?{name} {{ {' '.join(terms)} }}", len(terms), len(terms), False)
+            for name in sorted({*conditions.terms, *conditions.searches} & certain(joined) - scope.possible):
+                if terms := self._table(name, conditions, joined):
+                    joined.append(table := Element("table", joined[0].node, frozenset([name])))
+                    self._tables[table] = terms
             for element in [*self._ordered(joined, scope), *barrier]:
+                if element.kind == "table" and element.variables <= scope.possible:
+                    continue
                 step = self._step(element, scope)
                 work += rows * step.work if step.lateral else rows + step.work
                 rows *= step.rows
@@ -201,26 +193,25 @@ class _Planning:
             step = Step(self.rewritten(element.node, scope if element.kind == "bind" else Scope()), rows, rows, False)
         return step._replace(rows=1.0) if scope.likely else step
 
-    def _equalities(self, expression: Node) -> Iterator[tuple[str, list[str]]]:
-        """The variables that a condition ties to a few IRIs or strings, for which `=` means the same term."""
-        parts, operators = (
-            children(expression),
-            [each.type.upper() for each in expression.children if not each.is_named],
-        )
-        if expression.type == "bracketted_expression" or (
-            expression.type == "binary_expression" and operators == ["&&"]
-        ):
-            for part in parts:
-                yield from self._equalities(part)
-        elif len(parts) == 2 and operators[:1] in (["="], ["IN"], ["SAMETERM"]):
-            name, other = parts if parts[0].type == "var" else parts[::-1]
-            listed = children(other) if other.type == "expression_list" else [other]
-            terms = {constant(text_of(each), self.prefixes) if each.type in _CONSTANTS else None for each in listed}
-            if name.type == "var" and terms and None not in terms and (operators != ["IN"] or name is parts[0]):
-                yield text_of(name)[1:], sorted(map(str, terms))
-
-
-_CONSTANTS = ("iri_reference", "prefixed_name", "rdf_literal")
+    def _table(self, name: str, conditions: Conditions, patterns: list[Element]) -> Step | None:
+        """Every term that a variable of these patterns can have and pass the filters, if they are few."""
+        if terms := conditions.terms.get(name):
+            table = f"VALUES ?{name} {{ {' '.join(terms)} }}"
+            # Two spellings may be one term.
+            return Step(
+                table if len(terms) == 1 else f"{{ SELECT DISTINCT * {{ {table} }} }}", len(terms), len(terms), False
+            )
+        labelled = (each for each in patterns if each.kind == "triple" and variable(each.terms[2]) == name)
+        verbs = (constant(last_step(each.node), self.prefixes) for each in labelled)
+        if not (self.estimator.labels and any(verb and verb.value in LABELLING for verb in verbs)):
+            return None
+        self.general = False
+        search = conditions.searches[name]
+        terms = self.estimator.labels.like(search.text, whole=search.whole, lang=conditions.languages.get(name))
+        if terms is None:
+            return None
+        # With an empty table, Oxigraph would drop the one row of a count.
+        return Step(f"VALUES ?{name} {{ {' '.join(terms) or 0} }}", len(terms), len(terms), False)
 
 
 def _runs(group: list[Element]) -> list[tuple[list[Element], list[Element]]]:

@@ -1,73 +1,212 @@
-"""Runs queries in worker processes, under the limits. One short query can hang or crash the engine."""
+"""Runs queries in worker processes, under the limits. One short query can hang or crash the engine.
+
+Look-ups have workers of their own. A query that is expected to be slow, or turns out so, waits for one of the others.
+"""
 
 import re
-import signal
-import subprocess
-import sys
 import threading
-import weakref
-from multiprocessing import Pipe
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from shinar.release.errors import (
-    BusyError,
-    InputError,
-    LimitError,
-    RefusedError,
-    ReleaseError,
-    ShinarError,
-    TooLargeError,
-)
+from shinar.release import errors
 from shinar.release.settings import Limits
-from shinar.sparql.protocol import Job, Outcome
+from shinar.sparql.process import Worker
+from shinar.sparql.protocol import Job, Reply
+
+HungUp = Callable[[], bool]
 
 _POSITION = re.compile(r"error at (\d+):(\d+): ")
+_QUICK_SECONDS = 0.25
+_QUICK_CHARACTERS = 20_000
+# How often a waiting query asks whether its client is still there.
+_GLANCE_SECONDS = 0.1
 
 
-class NotAcceptableError(InputError):
+class NotAcceptableError(errors.InputError):
     """The caller accepts no format that this form of query has."""
 
     def __init__(self, form: str) -> None:
         super().__init__(f"The result is a {form}, which the format asked for cannot hold.")
-        self.form = form
 
 
 class Result(NamedTuple):
     media_type: str
-    content: bytes
+    # The whole of a short result. A long one comes in pieces, and closing them ends the query.
+    content: bytes | Generator[bytes, None, None]
+
+    def pieces(self) -> Iterator[bytes]:
+        return iter([self.content]) if isinstance(self.content, bytes) else self.content
 
 
-class _Worker:
+class _Lane:
+    def __init__(self, size: int, start: Callable[[], Worker]) -> None:
+        self.places = threading.Semaphore(size)
+        self._size = size
+        self._start = start
+        self.idle: list[Worker] = []
+
+    def enter(self, hung_up: HungUp) -> None:
+        while not self.places.acquire(timeout=_GLANCE_SECONDS):
+            _require_client(hung_up)
+
+    def take(self) -> Worker:
+        try:
+            while not (worker := self.idle.pop()).is_idle():
+                worker.stop()
+        except IndexError:
+            return self._start()
+        return worker
+
+    def give_back(self, worker: Worker, last: Reply) -> None:
+        if last.spent or len(self.idle) >= self._size:
+            worker.stop()
+        else:
+            self.idle.append(worker)
+
+
+def _require_client(hung_up: HungUp) -> None:
+    if hung_up():
+        raise errors.InputError("The client hung up.")
+
+
+class QueryPool:
+    """Thread-safe. Workers start when they are first needed, and a dead one is replaced."""
+
     def __init__(self, store: Path, base_iri: str, limits: Limits) -> None:
-        self.connection, theirs = Pipe()
-        numbers = (limits.query_seconds, limits.query_megabytes << 20, limits.result_megabytes << 20)
-        # -P keeps the working folder off the import path.
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "shinar.sparql.worker",
-            str(theirs.fileno()),
-            str(store),
-            base_iri,
-        ]
-        with theirs:
-            self.process = subprocess.Popen(
-                [*command, *map(str, numbers)],
-                pass_fds=[theirs.fileno()],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-        self.stop = weakref.finalize(self, _end, self.process)
+        self._limits = limits
+        self._worker = partial(Worker, store, base_iri, limits)
+        self._quick = _Lane(limits.query_workers, partial(self._start, behind=False))
+        self._slow = _Lane(limits.query_workers, partial(self._start, behind=True))
+        self._admitted = threading.Semaphore(limits.query_workers + limits.query_queue)
+
+    def run(self, job: Job) -> tuple[str, bytes]:
+        """The media type, and the whole result."""
+        result = self.stream(job)
+        return result.media_type, b"".join(result.pieces())
+
+    def stream(self, job: Job, hung_up: HungUp = bool) -> Result:
+        """A result that fails halfway ends in a line that no format allows, and then raises."""
+        if len(job.query) > self._limits.query_characters:
+            limit = self._limits.cite("query_characters")
+            raise errors.TooLargeError(f"The query has {len(job.query):,} characters, over {limit}.")
+        if not job.query.strip():
+            raise errors.InputError("The query is empty. Try: SELECT * { ?s ?p ?o } LIMIT 10")
+        worker, reply = None, None
+        if job.hurry and len(job.query) <= _QUICK_CHARACTERS:
+            worker, reply = self._hurry(job, hung_up)
+        if worker or not reply or reply.status == "slow":
+            replies = self._wait(job, worker, reply if worker else None, hung_up)
+            if (reply := next(replies)).status == "more":
+                return Result(reply.detail, self._pieces(reply, replies, job))
+        if reply.status != "ok":
+            raise self._failure(reply, job.query)
+        return Result(reply.detail, reply.content)
+
+    def close(self) -> None:
+        for lane in (self._quick, self._slow):
+            while lane.idle:
+                lane.idle.pop().stop()
+
+    def _start(self, *, behind: bool) -> Worker:
+        worker = self._worker()
+        if behind:
+            worker.resume_behind_others()
+        while not (reply := worker.reply(_GLANCE_SECONDS)):
+            pass
+        if reply.status != "ready":
+            worker.stop()
+            raise self._failure(reply, "")
+        return worker
+
+    def _hurry(self, job: Job, hung_up: HungUp) -> tuple[Worker | None, Reply | None]:
+        """The worker too if it is not done."""
+        message = _encoded(job)
+        self._quick.enter(hung_up)
+        try:
+            worker = self._quick.take()
+            worker.send(message)
+            if not (reply := worker.reply(_QUICK_SECONDS)) or reply.status == "more":
+                return worker, reply
+            self._quick.give_back(worker, reply)
+            return None, reply
+        finally:
+            self._quick.places.release()
+
+    def _wait(
+        self, job: Job, worker: Worker | None, reply: Reply | None, hung_up: HungUp
+    ) -> Generator[Reply, None, None]:
+        """The replies, from a worker that has begun or from another. The last comes once the worker is free."""
+        try:
+            if worker:
+                worker.pause()
+            with self._slow_place(hung_up):
+                if worker:
+                    worker.resume_behind_others()
+                else:
+                    worker = self._slow.take()
+                    worker.send(_encoded(msgspec.structs.replace(job, hurry=False)))
+                while not reply or reply.status == "more":
+                    if reply:
+                        yield reply
+                    else:
+                        _require_client(hung_up)
+                    reply = worker.reply(_GLANCE_SECONDS)
+                self._slow.give_back(worker, reply)
+                worker = None
+        finally:
+            if worker:
+                worker.stop()
+        # Only a worker that was slow to plan says this so late.
+        yield from self._wait(job, None, None, hung_up) if reply.status == "slow" else [reply]
+
+    @contextmanager
+    def _slow_place(self, hung_up: HungUp) -> Iterator[None]:
+        if not self._admitted.acquire(blocking=False):
+            variable = self._limits.variable("query_queue")
+            raise errors.BusyError(f"Too many slow queries are waiting ({variable}). Try again in a few seconds.")
+        try:
+            self._slow.enter(hung_up)
+            try:
+                yield
+            finally:
+                self._slow.places.release()
+        finally:
+            self._admitted.release()
+
+    def _pieces(self, reply: Reply, replies: Generator[Reply, None, None], job: Job) -> Generator[bytes, None, None]:
+        with closing(replies):
+            while reply.status == "more":
+                yield reply.content
+                reply = next(replies)
+        if reply.status != "ok":
+            error = self._failure(reply, job.query)
+            # For a pipe or a proxy that hides the broken transfer. CSV and TSV have no end of their own.
+            yield b'\n"INCOMPLETE RESULT: %b\n' % str(error).replace('"', "'").encode()
+            raise error
+        yield reply.content
+
+    def _failure(self, reply: Reply, query: str) -> errors.ShinarError:
+        if reply.status == "syntax":
+            return errors.InputError(f"The query is not valid SPARQL: {_explain(reply.detail, query)}")
+        if reply.status == "unacceptable":
+            return NotAcceptableError(reply.detail)
+        if kind := getattr(errors, reply.status, None):
+            return kind(reply.detail)  # type: ignore[no-any-return]
+        return errors.LimitError(
+            f"The query was stopped at {self._limits.cite(reply.status)}. Narrow it, or add a LIMIT."
+        )
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    with process:
-        process.kill()
+def _encoded(job: Job) -> bytes:
+    try:
+        return msgspec.msgpack.encode(job)
+    except UnicodeError as error:
+        raise errors.InputError("The query is not valid Unicode text.") from error
 
 
 def _explain(error: str, query: str) -> str:
@@ -79,86 +218,3 @@ def _explain(error: str, query: str) -> str:
     if "Prefix not found" in expected:
         expected = "a prefix is not declared. Add a PREFIX line for it."
     return f"line {line}, column {column}, after {before!r}: {expected[:120]}"
-
-
-class QueryPool:
-    """Thread-safe. Workers start when they are first needed, and a dead one is replaced."""
-
-    def __init__(self, store: Path, base_iri: str, limits: Limits) -> None:
-        self._arguments = (store, base_iri, limits)
-        self._limits = limits
-        self._idle: list[_Worker] = []
-        self._running = threading.Semaphore(limits.query_workers)
-        self._admitted = threading.Semaphore(limits.query_workers + limits.query_queue)
-
-    def run(self, job: Job) -> Result:
-        limits = self._limits
-        if len(job.query) > limits.query_characters:
-            raise TooLargeError(f"The query has {len(job.query):,} characters, over {limits.cite('query_characters')}.")
-        if not job.query.strip():
-            raise InputError("The query is empty. Try: SELECT * { ?s ?p ?o } LIMIT 10")
-        if not self._admitted.acquire(blocking=False):
-            raise BusyError("Too many queries are waiting. Try again in a few seconds.")
-        try:
-            with self._running:
-                return self._run(job)
-        finally:
-            self._admitted.release()
-
-    def close(self) -> None:
-        while self._idle:
-            self._idle.pop().stop()
-
-    def _run(self, job: Job) -> Result:
-        try:
-            message = msgspec.msgpack.encode(job)
-        except UnicodeError as error:
-            raise InputError("The query is not valid Unicode text.") from error
-        worker = self._take_worker()
-        try:
-            worker.connection.send_bytes(message)
-            outcome = msgspec.msgpack.decode(worker.connection.recv_bytes(), type=Outcome)
-            content = worker.connection.recv_bytes() if outcome.status == "ok" else b""
-        except (EOFError, OSError) as error:
-            raise self._death(worker.process.wait()) from error
-        except BaseException:
-            worker.stop()
-            raise
-        self._idle.append(worker)
-        if outcome.status != "ok":
-            raise self._failure(outcome, job.query)
-        return Result(outcome.detail, content)
-
-    def _take_worker(self) -> _Worker:
-        try:
-            while (worker := self._idle.pop()).process.poll() is not None:
-                pass
-        except IndexError:
-            return _Worker(*self._arguments)
-        return worker
-
-    def _death(self, code: int) -> ShinarError:
-        if code == -signal.SIGALRM:
-            return self._over("query_seconds")
-        if code in (-signal.SIGABRT, -signal.SIGKILL):
-            return self._over("query_megabytes")
-        if code in (-signal.SIGSEGV, -signal.SIGBUS):
-            return InputError("The query is nested or chained too deeply to be parsed. Split it, or use VALUES.")
-        return ShinarError(f"The query's worker ended unexpectedly, with status {code}. Try again.")
-
-    def _over(self, limit: str) -> LimitError:
-        return LimitError(f"The query was stopped at {self._limits.cite(limit)}. Narrow it, or add a LIMIT.")
-
-    def _failure(self, outcome: Outcome, query: str) -> ShinarError:
-        match outcome.status:
-            case "syntax":
-                return InputError(f"The query is not valid SPARQL: {_explain(outcome.detail, query)}")
-            case "refused":
-                return RefusedError(outcome.detail)
-            case "unacceptable":
-                return NotAcceptableError(outcome.detail)
-            case "damaged":
-                return ReleaseError(outcome.detail)
-            case "failed":
-                return InputError(f"The query cannot be run: {outcome.detail[:300]}")
-        return self._over(outcome.status)

@@ -2,6 +2,9 @@
 
 import msgspec
 
+# A result up to this size is sent whole, so that its failure can still be told as such. The rest streams.
+HELD_BYTES = 1 << 20
+
 
 class Job(msgspec.Struct):
     query: str
@@ -12,12 +15,16 @@ class Job(msgspec.Struct):
     named_graphs: list[str] | None = None
     # Answer with the plan, as text, and do not run it.
     explain: bool = False
+    # Answer `slow`, and do not run it, unless it is expected to end at once.
+    hurry: bool = True
 
 
-class Outcome(msgspec.Struct):
-    """Sent before the result, which is only sent whole: a result cut short must never look complete."""
-
-    # One of: ok, syntax, refused, unacceptable, result_megabytes, query_megabytes, failed, damaged.
+class Reply(msgspec.Struct):
+    # `ready`, once. Then for each job any number of `more`, and `ok`, `slow`, `syntax`, `unacceptable`,
+    # the name of a limit, or the name of a ShinarError.
     status: str
     # The result's media type, or the cause of the failure.
     detail: str = ""
+    content: bytes = b""
+    # The worker has grown, and should be replaced.
+    spent: bool = False

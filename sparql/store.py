@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import pyoxigraph as ox
 
-from shinar.ontology.iris import sense_path, slug, source_path, synset_path
+from shinar.ontology.iris import lexicon_path, sense_path, slug, source_path, synset_path
 from shinar.ontology.vocabulary import RELATIONS, prefixes
 from shinar.release.errors import NoStoreError
 from shinar.release.files import damaged
@@ -17,6 +17,7 @@ _OWNING = (
     *("shinar:gloss", "shinar:example", "shinar:merge", "shinar:statement", "shinar:wordRelation"),
     *("ontolex:canonicalForm", "ontolex:otherForm", "dcterms:license"),
 )
+_OF_A_LEXICON = ("rdf:type", "dcterms:title", "lime:language", "lime:lexicalEntries", "dcterms:source")
 
 
 class Merge(NamedTuple):
@@ -52,13 +53,16 @@ class Store:
         self.triples = open_store(path)
         self.base_iri = base_iri
         self.prefixes = prefixes(base_iri)
+        self._terms: dict[str, ox.NamedNode] = {}
         self._owning = {self.term(name) for name in _OWNING}
         self._relations = {self.term(f"wn:{name}"): name for name in RELATIONS}
 
     def term(self, name: str) -> ox.NamedNode:
         """The node of a prefixed name such as `skos:definition`."""
-        prefix, _, local = name.partition(":")
-        return ox.NamedNode(self.prefixes[prefix] + local)
+        if name not in self._terms:
+            prefix, _, local = name.partition(":")
+            self._terms[name] = ox.NamedNode(self.prefixes[prefix] + local)
+        return self._terms[name]
 
     def node(self, path: str) -> ox.NamedNode:
         return ox.NamedNode(self.base_iri + path)
@@ -69,21 +73,22 @@ class Store:
     def citing(self, node: ox.NamedNode, predicate: str) -> Iterator[ox.Quad]:
         return self.triples.quads_for_pattern(None, self.term(predicate), node, _DEFAULT)
 
-    def describe(self, path: str) -> list[ox.Quad]:
-        """The document at a path: its node, its fragments, and the links that lead up to it. Empty if unknown."""
-        try:
-            node = self.node(path)
-        except ValueError:
-            return []
-        quads = list(self.about(node))
-        parts = [quad.object for quad in quads if quad.predicate in self._owning]
-        if path == "ontology":
+    def own(self, node: ox.NamedNode) -> list[ox.Quad]:
+        """A node's triples, less a lexicon's links to its entries."""
+        if node.value.startswith(self.base_iri + lexicon_path("")):
+            return [quad for predicate in _OF_A_LEXICON for quad in self.about(node, predicate)]
+        return list(self.about(node))
+
+    def owns(self, quad: ox.Quad) -> bool:
+        return quad.predicate in self._owning
+
+    def document(self, node: ox.NamedNode) -> list[ox.Quad]:
+        """A node's own triples, and its fragments'."""
+        quads = self.own(node)
+        parts: list[Any] = [quad.object for quad in quads if self.owns(quad)]
+        if node.value == self.base_iri + "ontology":
             parts = [quad.subject for quad in self.citing(node, "rdfs:isDefinedBy")]
-        for part in parts:
-            quads += self.about(cast(ox.NamedNode, part))
-        if link := {"synset": "ontolex:isLexicalizedSenseOf", "sense": "ontolex:sense"}.get(path.partition("/")[0]):
-            quads += self.citing(node, link)
-        return quads
+        return quads + [quad for part in parts for quad in self.about(part)]
 
     def glosses(self, synset_id: str, *, examples: bool) -> list[Gloss]:
         """By language, and within one in their sources' order."""
@@ -112,19 +117,19 @@ class Store:
 
     def values(self, synset_id: str, predicate: str) -> list[str]:
         """The texts or IRIs that a synset has for a property."""
-        return self._values(self.node(synset_path(synset_id)), predicate)
+        return self.values_of(self.node(synset_path(synset_id)), predicate)
 
     def merges(self, synset_id: str) -> list[Merge]:
         return [
             Merge(
-                self._values(node, "shinar:joins"),
-                self._values(node, "shinar:method")[0],
-                float(self._values(node, "shinar:confidence")[0]),
+                self.values_of(node, "shinar:joins"),
+                self.values_of(node, "shinar:method")[0],
+                float(self.values_of(node, "shinar:confidence")[0]),
             )
             for node in map(ox.NamedNode, self.values(synset_id, "shinar:merge"))
         ]
 
-    def _values(self, node: ox.NamedNode, predicate: str) -> list[str]:
+    def values_of(self, node: ox.NamedNode, predicate: str) -> list[str]:
         return sorted(cast(ox.Literal, quad.object).value for quad in self.about(node, predicate))
 
     def _id(self, node: ox.NamedNode, collection: str) -> str:

@@ -74,6 +74,12 @@ def outermost(node: Node, kind: str) -> Iterator[Node]:
             yield from outermost(child, kind)
 
 
+def last_step(path: Node) -> str:
+    """The text of the last part of a sequence."""
+    is_sequence = path.type == "binary_path" and any(child.type == "/" for child in path.children)
+    return last_step(children(path)[-1]) if is_sequence and "|" not in text_of(path) else text_of(path)
+
+
 class Reader:
     def __init__(self, query: str) -> None:
         # A blank node cannot be shared between groups, so it becomes a variable, which a star would show.

@@ -8,6 +8,7 @@ import os
 import resource
 import signal
 import sys
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -15,51 +16,75 @@ from typing import Any
 import msgspec
 import pyoxigraph as ox
 
-from shinar.release.errors import RefusedError, ReleaseError
+from shinar.release.errors import ShinarError
 from shinar.release.files import read_versioned
+from shinar.release.settings import Limits
 from shinar.sparql.engine import Engine
 from shinar.sparql.formats import TABLE_FORMATS
-from shinar.sparql.protocol import Job, Outcome
+from shinar.sparql.labels import Labels, labels_file
+from shinar.sparql.protocol import HELD_BYTES, Job, Reply
 from shinar.sparql.statistics import Statistics, statistics_file
 from shinar.sparql.store import open_store
+
+# About 50 ms.
+_QUICK_ROWS = 5000
+_PIECE_BYTES = 1 << 17
+# Freed memory stays with the process, so one that has grown this much gives it back by ending.
+_SPENT_BYTES = 250 << 20
 
 
 class _ResultTooLargeError(Exception):
     pass
 
 
-class _BoundedBuffer(io.BytesIO):
-    def __init__(self, limit: int) -> None:
-        super().__init__()
-        self._limit = limit
+class _Output(io.BytesIO):
+    """Sends what it has whenever that is enough."""
+
+    def __init__(self, send: Callable[[Reply], None], limit: int) -> None:
+        self.media_type = ""
+        self._send = send
+        self._left = limit
+        self._enough = HELD_BYTES
 
     def write(self, data: Any) -> int:
-        if self.tell() + len(data) > self._limit:
+        self._left -= len(data)
+        if self._left < 0:
             raise _ResultTooLargeError
+        if self.tell() >= self._enough:
+            self._send(Reply("more", self.media_type, self.getvalue()))
+            self.truncate(self.seek(0))
+            self._enough = _PIECE_BYTES
         return super().write(data)
 
 
-def _evaluate(engine: Engine, job: Job, output: io.BytesIO) -> Outcome:
-    known, whole_store = engine.prefixes, not (job.default_graphs or job.named_graphs)
-    query = engine.planned(job.query, whole_store)
+def _evaluate(engine: Engine, job: Job, output: _Output) -> Reply:
+    whole_store = not (job.default_graphs or job.named_graphs)
+    prepared = engine.prepare(job.query, whole_store=whole_store, hurry=job.hurry)
+    if job.hurry and prepared.work > _QUICK_ROWS:
+        return Reply("slow")
     if job.explain:
-        output.write(query.encode() + b"\n")
-        return Outcome("ok", "text/plain")
+        return Reply("ok", "text/plain", engine.plan(job.query, whole_store=whole_store).text.encode() + b"\n")
     dataset: dict[str, Any] = {}
     if not whole_store:
         dataset["default_graph"] = [ox.NamedNode(iri) for iri in job.default_graphs or ()]
         dataset["named_graphs"] = [ox.NamedNode(iri) for iri in job.named_graphs or ()]
-    result = engine.store.query(query, prefixes=known, base_iri=engine.base_iri, **dataset)
+    try:
+        result = engine.store.query(prepared.text, prefixes=prepared.prefixes, base_iri=engine.base_iri, **dataset)
+    except SyntaxError:
+        # A word or an id is malformed, and its place must be the one in the query as written.
+        engine.check(job.query)
+        raise
     media_type = job.graph_type if isinstance(result, ox.QueryTriples) else job.table_type
     if media_type is None:
-        return Outcome("unacceptable", "graph" if isinstance(result, ox.QueryTriples) else "table")
+        return Reply("unacceptable", "graph" if isinstance(result, ox.QueryTriples) else "table")
+    output.media_type = media_type
     if isinstance(result, ox.QueryTriples):
-        ox.serialize(result, output, ox.RdfFormat.from_media_type(media_type), prefixes=known)
+        ox.serialize(result, output, ox.RdfFormat.from_media_type(media_type), prefixes=engine.prefixes)
     elif isinstance(result, ox.QuerySolutions) and media_type == TABLE_FORMATS["csv"]:
         _write_csv(result, output)
     else:
         result.serialize(output, ox.QueryResultsFormat.from_media_type(media_type))
-    return Outcome("ok", media_type)
+    return Reply("ok", media_type, output.getvalue())
 
 
 def _write_csv(solutions: ox.QuerySolutions, output: io.BytesIO) -> None:
@@ -69,50 +94,52 @@ def _write_csv(solutions: ox.QuerySolutions, output: io.BytesIO) -> None:
     writer.writerows([t.value if isinstance(t, ox.NamedNode | ox.Literal) else t for t in row] for row in solutions)
 
 
-def _outcome(engine: Engine, job: Job, output: io.BytesIO) -> Outcome:
+def _last_reply(engine: Engine, job: Job, output: _Output) -> Reply:
     try:
         return _evaluate(engine, job, output)
     except SyntaxError as error:
-        return Outcome("syntax", str(error))
-    except RefusedError as error:
-        return Outcome("refused", str(error))
+        return Reply("syntax", str(error))
+    except ShinarError as error:
+        return Reply(type(error).__name__, str(error))
     except _ResultTooLargeError:
-        return Outcome("result_megabytes")
+        return Reply("result_megabytes")
     except MemoryError:
-        return Outcome("query_megabytes")
+        return Reply("query_megabytes")
     except (ValueError, RuntimeError, OSError) as error:
-        return Outcome("failed", str(error))
+        return Reply("InputError", f"The query cannot be run: {str(error)[:300]}")
 
 
-def main(descriptor: int, path: Path, base_iri: str, seconds: int, memory: int, result_size: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def main(descriptor: int, path: Path, base_iri: str, limits: Limits) -> None:
     # The parent never writes to standard input, so SIGIO means that it is gone. Unhandled, that ends us on Linux.
     fcntl.fcntl(0, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(0, fcntl.F_SETFL, os.O_ASYNC)
-    parent = Connection(descriptor)
+    parent, jobs = Connection(descriptor), msgspec.msgpack.Decoder(Job)
+
+    def send(reply: Reply) -> None:
+        parent.send_bytes(msgspec.msgpack.encode(reply))
+
     try:
-        engine = Engine(open_store(path), read_versioned(statistics_file(path), Statistics), base_iri)
-    except ReleaseError as error:
-        parent.send_bytes(msgspec.msgpack.encode(Outcome("damaged", str(error))))
+        store, statistics = open_store(path), read_versioned(statistics_file(path), Statistics)
+    except ShinarError as error:
+        send(Reply(type(error).__name__, str(error)))
         return
+    engine = Engine(store, statistics, base_iri, limits, Labels(labels_file(path)))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # The result is held whole, and has a limit of its own.
-    allowed = _data_in_use() + memory + result_size
+    allowed = _data_in_use() + (limits.query_megabytes << 20)
     resource.setrlimit(resource.RLIMIT_DATA, (allowed, allowed))
+    spent = _data_in_use() + _SPENT_BYTES
+    send(Reply("ready"))
     while True:
         try:
-            job = msgspec.msgpack.decode(parent.recv_bytes(), type=Job)
+            job = jobs.decode(parent.recv_bytes())
         except EOFError:
             return
-        output = _BoundedBuffer(result_size)
         # Unhandled, the alarm ends the process even while the engine holds the GIL or the parent is gone.
-        signal.alarm(seconds)
-        outcome = _outcome(engine, job, output)
+        signal.alarm(limits.query_seconds)
+        reply = _last_reply(engine, job, _Output(send, limits.result_megabytes << 20))
         signal.alarm(0)
-        parent.send_bytes(msgspec.msgpack.encode(outcome))
-        if outcome.status == "ok":
-            parent.send_bytes(output.getbuffer())
-        del output
+        reply.spent = not job.hurry and _data_in_use() > spent
+        send(reply)
 
 
 def _data_in_use() -> int:
@@ -122,4 +149,4 @@ def _data_in_use() -> int:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], *map(int, sys.argv[4:]))
+    main(int(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], msgspec.json.decode(sys.argv[4], type=Limits))

@@ -2,6 +2,7 @@ import gzip
 import io
 import lzma
 import tarfile
+from unittest.mock import ANY
 
 import pytest
 from hypothesis import given
@@ -118,8 +119,8 @@ def test_lexicons(read, tmp_path, suffix, pack):
         ("lmf:tw-1-nn", "hypernym", "lmf:tw-5-nn", None, None),
         ("lmf:tw-2-nn", "instance_hypernym", "lmf:tw-1-nn", None, None),
     }
-    assert tables("forms") == [{"lang": "en", "lemma": "wolf", "pos": "n", "form": "wolves"}]
-    assert tables("pronunciations") == [{"lang": "en", "lemma": "wolf", "pos": "n", "ipa": "wʊlf"}]
+    assert tables("forms") == [{"lang": "en", "lemma": "wolf", "pos": "n", "form": "wolves", "source": ANY}]
+    assert tables("pronunciations") == [{"lang": "en", "lemma": "wolf", "pos": "n", "ipa": "wʊlf", "source": ANY}]
     assert sum(row["rows"] for row in tables("skipped")) == 5
 
 

@@ -12,6 +12,7 @@ import pytest
 import requests
 from running import run
 
+from shinar import Limits
 from shinar.sparql import planner
 from shinar.sparql.engine import Engine
 from shinar.sparql.statistics import gather
@@ -24,7 +25,7 @@ VARIABLES = ["?a", "?b", "?c", "$c", "?d"]
 
 
 def engine_of(store):
-    return Engine(store, gather(store), BASE)
+    return Engine(store, gather(store), BASE, Limits())
 
 
 def answer(store, query, **options):
@@ -108,7 +109,7 @@ def test_random_queries_have_the_same_answers(seed):
     engine, rewritten, answered = engine_of(store), 0, 0
     for _ in range(500):
         query = queries.query()
-        expected, planned = answer(store, query), engine.planned(query)
+        expected, planned = answer(store, query), engine.prepare(query).text
         assert answer(store, planned) == expected, f"{query}\n\n{planned}"
         rewritten += "LATERAL" in planned
         answered += bool(expected[1])
@@ -131,14 +132,14 @@ def test_w3c_s_queries_have_the_same_answers(samples, tmp_path):
                 if (role := quad.predicate.value.removeprefix(space["qt"])) in ("data", "graphData"):
                     data = manifest.parent / quad.object.value.rpartition("/")[2]
                     store.load(path=data, base_iri=data.as_uri(), to_graph=quad.object if role == "graphData" else None)
-            engine = Engine(store, gather(store), address.value)
+            engine = Engine(store, gather(store), address.value, Limits())
             try:
                 expected = answer(store, query, base_iri=address.value)
             except (SyntaxError, RuntimeError):
                 continue
             # Some make new blank nodes or random values on each run.
             if expected == answer(store, query, base_iri=address.value):
-                planned = engine.planned(query)
+                planned = engine.prepare(query).text
                 assert answer(store, planned, base_iri=address.value) == expected, f"{address}\n{planned}"
                 compared, rewritten = compared + 1, rewritten + ("LATERAL" in planned)
     assert (compared > 450, rewritten > 80) == (True, True), (compared, rewritten)

@@ -1,6 +1,7 @@
 import gzip
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest.mock import ANY
 
 import pyoxigraph
 import pytest
@@ -120,8 +121,8 @@ def test_ontolex(read, tmp_path):
     assert len([sense for sense in senses if sense[0].startswith("rdf:acme:Bank:")]) == 2
     assert columns(tables("concepts"), "id") == {sense[:1] for sense in senses}
     assert columns(tables("glosses"), "lang", "text") == {("de", t) for t in ("sehr warm", "Sitzmöbel", "Geldinstitut")}
-    assert tables("forms") == [{"lang": "de", "lemma": "heiß", "pos": "a", "form": "heißer"}]
-    assert tables("pronunciations") == [{"lang": "de", "lemma": "heiß", "pos": "a", "ipa": "haɪs"}]
+    assert tables("forms") == [{"lang": "de", "lemma": "heiß", "pos": "a", "form": "heißer", "source": ANY}]
+    assert tables("pronunciations") == [{"lang": "de", "lemma": "heiß", "pos": "a", "ipa": "haɪs", "source": ANY}]
     assert columns(tables("relations"), "subject", "relation", "object", "subject_lemma", "object_lemma") == {
         ("hota", "antonym", "colda", "heiß", "kalt"),
         ("colda", "antonym", "hota", "kalt", "heiß"),

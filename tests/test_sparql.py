@@ -133,11 +133,12 @@ def test_updates_are_refused(server, ask):
         (" ", "*/*", 400, "empty"),
         (SELECT, "image/png", 406, "format"),
         ("SELECT * { ?a ?b ?c. ?d ?e ?f }", "*/*", 422, "SHINAR_RESULT_MEGABYTES"),
-        ("ASK " + "{" * 50_000 + "}" * 50_000, "*/*", 400, "too deeply"),
+        ("ASK " + "{" * 50_000 + "}" * 50_000, "*/*", 413, "SHINAR_QUERY_LEVELS"),
+        ("ASK { FILTER (1" + "+1" * 100_000 + ") }", "*/*", 400, "too many parts"),
         ("SELECT (" + "SUBSTR(" * 40 + '"a"' + ",1)" * 40 + " AS ?x) {}", "*/*", 422, "SHINAR_QUERY_SECONDS"),
         ("#" + "x" * 2_000_000, "*/*", 413, "SHINAR_BODY_MEGABYTES"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_query_gets_its_cause_and_harms_nothing(ask, query, accept, status, cause):
     response = ask(query, accept)
@@ -146,7 +147,7 @@ def test_a_bad_query_gets_its_cause_and_harms_nothing(ask, query, accept, status
 
 
 def test_bad_requests(server):
-    assert requests.get(f"{server}sparql").status_code == 400
+    assert requests.get(f"{server}sparql", {"qeury": "ASK {}"}).status_code == 400
     assert requests.get(f"{server}sparql", {"query": ["ASK {}", "ASK {}"]}).status_code == 400
     assert requests.post(f"{server}sparql", "ASK {}", headers={"Content-Type": "text/plain"}).status_code == 415
     assert requests.put(f"{server}sparql").status_code == 405

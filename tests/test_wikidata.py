@@ -161,7 +161,7 @@ def test_lexemes(rows):
     ]
     assert table("glosses", "concept", "text") == [("wd:L1-S2n", "footpath"), ("wd:L2-S1v", "go on foot")]
     assert table("relations", "relation", "object") == [("P5137", "wd:Q6537379n"), ("antonym", "wd:L9-S1v")]
-    assert table("forms") == [("en", "walk", "n", "walks")]
+    assert table("forms") == [("en", "walk", "n", "walks", "wikidata")]
     assert table("pronunciations", "ipa") == [("/wɔːk/",), ("/wɔk/",)]
 
 

@@ -72,7 +72,7 @@ def test_an_entry(rows):
         *[(money, "hypernym", "firm"), (money, "mero_part", "vault"), (shore, "similar", "rim")]
     }
     assert table("xrefs", "concept", "value") == [(money, "wd:Q22687n"), (money, "wp:en:Bankn")]
-    assert table("pronunciations") == [("en", "bank", "n", "/bæŋk/")]
+    assert table("pronunciations") == [("en", "bank", "n", "/bæŋk/", "wiktionary-en")]
     assert ("Wiktionary translations whose sense is not clear", 2) in table("skipped")
 
 

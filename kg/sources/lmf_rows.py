@@ -51,9 +51,10 @@ class _Rows:
         return self._concepts[synset_id]
 
     def add_spellings(self) -> None:
-        for lang, entry, text, spoken in self._resource.spellings:
+        for lexicon, entry, text, spoken in self._resource.spellings:
             if (word := self._words.get(entry)) and word.pos in POS:
-                (self._tables.pronunciations if spoken else self._tables.forms).add(lang, word.lemma, word.pos, text)
+                table = self._tables.pronunciations if spoken else self._tables.forms
+                table.add(lexicon.lang, word.lemma, word.pos, text, lexicon.source)
 
     def add_senses(self) -> None:
         tables = self._tables

@@ -91,7 +91,7 @@ class Synset(NamedTuple):
 class Spelling(NamedTuple):
     """An inflected form or a pronunciation of an entry."""
 
-    lang: str
+    lexicon: Lexicon
     entry: str
     text: str
     spoken: bool
@@ -196,9 +196,9 @@ class Resource:
                 word = Word(_ADJECTIVE_POSITION.sub("", lemma) if pos in ("a", "s") else lemma, POS.get(pos, pos))
             if child.tag in ("Lemma", "ExternalLemma"):
                 spoken = (sound for sound in child if sound.tag == "Pronunciation" and _is_ipa(sound))
-                spellings += [Spelling(lexicon.lang, entry, _text(sound), True) for sound in spoken]
+                spellings += [Spelling(lexicon, entry, _text(sound), True) for sound in spoken]
             elif child.tag == "Form":
-                spellings.append(Spelling(lexicon.lang, entry, _required(child, "writtenForm"), False))
+                spellings.append(Spelling(lexicon, entry, _required(child, "writtenForm"), False))
             elif child.tag in ("Sense", "ExternalSense"):
                 senses.append(self._sense(lexicon, entry, None if external else len(senses) + 1, child))
         if word:

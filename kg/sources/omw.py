@@ -165,9 +165,9 @@ def _read_rows(file: File, header: _Header, tables: Tables) -> None:
                 tables.senses.add(concept, lang, lemma, source, inexact, None, None, None, None)
                 last = (concept, lemma)
                 if stem:
-                    tables.forms.add(lang, lemma, concept[-1], stem)
+                    tables.forms.add(lang, lemma, concept[-1], stem, source)
         elif kind == "lemma:brokenplural" and last and last[0] == concept:
-            tables.forms.add(lang, last[1], concept[-1], values[0])
+            tables.forms.add(lang, last[1], concept[-1], values[0], source)
         elif kind in ("def", "exe"):
             position = int(values[0]) if len(values) > 1 and values[0].isdecimal() else 0
             if kind == "def":

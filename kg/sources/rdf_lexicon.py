@@ -134,10 +134,10 @@ class Lexicon:
         lemmas = dict(reversed(entry.lemmas))
         for lang, form in self._texts(about["form"], entry.lang):
             if lang in lemmas:
-                self._tables.forms.add(lang, lemmas[lang], pos, form)
+                self._tables.forms.add(lang, lemmas[lang], pos, form, self.source)
         sounds = [sound for form in about["lemma"] for sound in self._graph.objects(form, "sound")]
         for _, ipa in self._texts(sounds, entry.lang):
-            self._tables.pronunciations.add(entry.lang, lemmas[entry.lang], pos, ipa)
+            self._tables.pronunciations.add(entry.lang, lemmas[entry.lang], pos, ipa, self.source)
 
     def _pos(self, concept: Node, entry: _Entry) -> str:
         if _is_true(self._graph.objects(concept, "deprecated")):

@@ -131,8 +131,8 @@ def _add_forms(lexeme: Entity, lang: str, lemmas: list[str], pos: str, tables: T
         forms += spellings
         if lemmas[0] in spellings:
             sounds += _ipa(form.claims)
-    tables.forms.extend((lang, lemmas[0], pos, form) for form in dict.fromkeys(forms) if form not in lemmas)
-    tables.pronunciations.extend((lang, lemmas[0], pos, ipa) for ipa in dict.fromkeys(sounds))
+    tables.forms.extend((lang, lemmas[0], pos, form, SOURCE) for form in dict.fromkeys(forms) if form not in lemmas)
+    tables.pronunciations.extend((lang, lemmas[0], pos, ipa, SOURCE) for ipa in dict.fromkeys(sounds))
 
 
 def _ipa(claims: Claims) -> list[str]:

@@ -91,11 +91,12 @@ class _Rows:
                 self._add_concept(concepts[place], sense, len(concepts))
             else:
                 tables.skipped["Wiktionary senses with no gloss"] += 1
-        tables.forms.extend((self.lang, lemma, self.pos, word) for lemma in dict.fromkeys(lemmas) if lemma != word)
+        lang, pos, source = self.lang, self.pos, self.edition.source
+        tables.forms.extend((lang, lemma, pos, word, source) for lemma in dict.fromkeys(lemmas) if lemma != word)
         if concepts:
             forms = dict.fromkeys(inflected_forms(self.entry, self.lang, self.pos))
-            tables.forms.extend((self.lang, word, self.pos, form) for form in forms if form != word)
-            tables.pronunciations.extend((self.lang, word, self.pos, ipa) for ipa in dict.fromkeys(self._ipa()))
+            tables.forms.extend((lang, word, pos, form, source) for form in forms if form != word)
+            tables.pronunciations.extend((lang, word, pos, ipa, source) for ipa in dict.fromkeys(self._ipa()))
             self._add_linked_words(concepts)
             self._add_xrefs(concepts)
 

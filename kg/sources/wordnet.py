@@ -131,7 +131,7 @@ def read(files: dict[str, File], tables: Tables) -> None:
     for pos, name in _FILES.items():
         for form, *lemmas in _rows(files.get(f"{name}.exc")):
             for lemma in lemmas:
-                tables.forms.add("en", _lemma(lemma), pos, _lemma(form))
+                tables.forms.add("en", _lemma(lemma), pos, _lemma(form), SOURCE)
 
 
 def split_gloss(gloss: str) -> tuple[str, list[str]]:

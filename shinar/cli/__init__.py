@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli import building, lexical, linking, serving
+from shinar.cli import building, dumping, lexical, linking, serving
 from shinar.release.errors import ShinarError
 
 
@@ -21,7 +21,7 @@ for _command in (
     building.info,
     serving.serve,
     serving.query,
-    serving.dump,
+    dumping.dump,
     lexical.lookup,
     lexical.translate,
     linking.disambiguate,

@@ -2,8 +2,6 @@
 
 import os
 import re
-import signal
-import sys
 
 import click
 
@@ -51,24 +49,10 @@ def query(query_or_file: str, kb: str | None, output: str | None, explain: bool)
     elif re.fullmatch(r"[^\s{<]*[./][^\s{<]*", query_or_file):
         raise InputError(f"There is no file {query_or_file}.")
     formats = named_formats(output) if output else (TABLE_FORMATS["tsv"], GRAPH_FORMATS["ttl"])
-    content = open_kb(kb).queries.run(Job(query_or_file, *formats, explain=explain)).content
-    click.echo(content, nl=not content.endswith(b"\n"))
-
-
-@click.command()
-@kb_option
-@click.option(
-    "--format",
-    "output",
-    type=click.Choice([*GRAPH_FORMATS, "json"], case_sensitive=False),
-    default="nt",
-    show_default=True,
-)
-def dump(kb: str | None, output: str) -> None:
-    """Write every triple to standard output, with each source's licence notice."""
-    import pyoxigraph as ox
-
-    # The engine does not return to Python until it is done, so Ctrl-C must end the process itself.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    rdf_format = ox.RdfFormat.from_media_type(named_formats(output)[1] or "") or ox.RdfFormat.N_TRIPLES
-    open_kb(kb).dump(sys.stdout.buffer, rdf_format)
+    # With no other query to keep waiting, one worker will do.
+    result = open_kb(kb).queries.stream(Job(query_or_file, *formats, explain=explain, hurry=False))
+    piece = b""
+    for piece in result.pieces():
+        click.echo(piece, nl=False)
+    if not piece.endswith(b"\n"):
+        click.echo()
