@@ -46,6 +46,7 @@ bench: $(READY)
 # It needs Debian's virtuoso-opensource-7-bin, and the knowledge base of `make bench`.
 bench-sparql: $(READY)
 	$(BIN)/python bench/sparql.py build/bench build/virtuoso
+	$(BIN)/python bench/stress.py build/bench
 
 # These two take DUMP, LINKS and PPR, and the second WSD too: see docs/benchmarks.md.
 bench-linking: build/wikipedia/current

@@ -3,11 +3,13 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import time
 from bisect import bisect_left
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
 from typing import IO
@@ -38,6 +40,17 @@ def cost(command: list[str], output: IO[bytes] | None = None, watch: Path | None
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
     found = {"cpu_seconds": cpu, "seconds": time.monotonic() - started, "peak_memory_gb": memory / 1e9}
     return found | ({"peak_disk_gb": disk / 1e9} if watch else {})
+
+
+@contextmanager
+def served(folder: str, *options: str) -> Iterator[tuple[int, int]]:
+    """A server's process id and port."""
+    command = [SHINAR, "serve", "--kb", folder, "--port", "0", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.pid, int(re.findall(r":(\d+)/", next(iter(server.stdout or ())))[0])
+        finally:
+            server.terminate()
 
 
 def report(name: str, **figures: float) -> None:

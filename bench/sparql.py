@@ -8,14 +8,15 @@ import json
 import random
 import re
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
 from urllib.parse import urlencode
 
 import psutil
-from measure import SHINAR, report
+import pyoxigraph as ox
+import requests
+from measure import report, served
 from virtuoso import GRAPH, virtuoso
 
 import shinar
@@ -25,7 +26,9 @@ from shinar.sparql import store
 SHAPES = {
     path.stem: path.read_text(encoding="utf-8") for path in sorted(Path(store.__file__).with_name("examples").iterdir())
 }
-WORDS, ORDERS = 60, 8
+WORDS, WARMING, ORDERS = 60, 10, 8
+# Virtuoso takes long over these, so each is asked three times.
+_SLOW = ("scan", "count", "search")
 
 
 def filled(shape: str, synset: Synset, prefixes: dict[str, str]) -> str:
@@ -66,49 +69,58 @@ def ask(connection: http.client.HTTPConnection, query: str, **more: str) -> tupl
 
 def over_http(kb: shinar.KnowledgeBase, synsets: list[Synset], ours: tuple[int, int], theirs: tuple[int, int]) -> None:
     connections = [http.client.HTTPConnection("127.0.0.1", port) for _, port in (ours, theirs)]
-    ratios, cpu = [], [0.0, 0.0]
+    ratios, cpu = {}, [0.0, 0.0]
+    # Both open their files lazily, which other words get out of the way.
+    for shape in (shape for name, shape in SHAPES.items() if not name.startswith(_SLOW)):
+        for synset in synsets[-WARMING:]:
+            ask(connections[0], query := filled(shape, synset, kb.store.prefixes))
+            ask(connections[1], query, **{"default-graph-uri": GRAPH})
     for number, (name, shape) in enumerate(SHAPES.items()):
         times: tuple[list[float], list[float]] = [], []
         before, differing = [cpu_seconds(pid) for pid, _ in (ours, theirs)], 0
-        for turn, synset in enumerate(
-            synsets[number :: len(SHAPES)][: 2 if name.startswith(("scan", "count")) else WORDS]
-        ):
-            # The comment makes each query new to both servers' caches.
+        for turn, synset in enumerate(synsets[number :: len(SHAPES)][: 3 if name.startswith(_SLOW) else WORDS]):
+            # The comment makes each text new.
             query = f"{filled(shape, synset, kb.store.prefixes)}# {turn}"
             answers = ask(connections[0], query), ask(connections[1], query, **{"default-graph-uri": GRAPH})
             differing += answers[0][1] != answers[1][1]
             for taken, answer in zip(times, answers, strict=True):
                 taken.append(answer[0])
         shinar_ms, virtuoso_ms = map(statistics.median, times)
-        report(
-            name,
-            shinar_ms=shinar_ms,
-            virtuoso_ms=virtuoso_ms,
-            speed=virtuoso_ms / shinar_ms,
-            other_row_counts=differing,
-        )
-        if not name.startswith("scan"):
-            ratios.append(virtuoso_ms / shinar_ms)
-        if not name.startswith(("scan", "count")):
-            cpu = [
-                used + cpu_seconds(pid) - start
-                for used, (pid, _), start in zip(cpu, (ours, theirs), before, strict=True)
-            ]
-    report("speed beside Virtuoso, scans aside", geometric_mean=statistics.geometric_mean(ratios), least=min(ratios))
-    report("server CPU beside Virtuoso, on the look-ups", virtuoso_to_shinar=cpu[1] / cpu[0])
+        figures = {"shinar_ms": shinar_ms, "virtuoso_ms": virtuoso_ms, "speed": virtuoso_ms / shinar_ms}
+        if name.startswith("scan"):
+            figures["bare_oxigraph_ms"] = min(bare(kb, variant) for variant in variants(shape) for _ in range(2))
+        else:
+            ratios[name] = virtuoso_ms / shinar_ms
+        report(name, **figures, other_row_counts=differing)
+        if not name.startswith(_SLOW):
+            spent = (cpu_seconds(pid) - start for (pid, _), start in zip((ours, theirs), before, strict=True))
+            cpu = [*map(sum, zip(cpu, spent, strict=True))]
+    look_ups = [ratio for name, ratio in ratios.items() if not name.startswith(_SLOW)]
+    for title, some in {"scans aside": list(ratios.values()), "look-ups alone": look_ups}.items():
+        report(f"speed beside Virtuoso, {title}", geometric_mean=statistics.geometric_mean(some), least=min(some))
+    report("server CPU beside Virtuoso, look-ups alone", virtuoso_to_shinar=cpu[1] / cpu[0])
+
+
+def bare(kb: shinar.KnowledgeBase, query: str) -> float:
+    started = time.perf_counter()
+    kb.store.triples.query(query, prefixes=kb.store.prefixes).serialize(format=ox.QueryResultsFormat.JSON)
+    return 1000 * (time.perf_counter() - started)
+
+
+def variants(shape: str) -> set[str]:
+    return {shuffled(shape, seed) for seed in range(ORDERS)}
 
 
 def orders(kb: shinar.KnowledgeBase, synsets: list[Synset]) -> None:
     spreads = {}
     for name, shape in SHAPES.items():
-        if len(variants := {shuffled(shape, seed) for seed in range(ORDERS)}) > 1:
-            times: dict[str, list[float]] = {variant: [] for variant in variants}
-            for synset in synsets[:15]:
-                kb.query(filled(shape, synset, {}))
-                for variant, taken in times.items():
-                    started = time.perf_counter()
-                    kb.query(filled(variant, synset, {}) + "\n#")
-                    taken.append(time.perf_counter() - started)
+        times: dict[str, list[float]] = {variant: [] for variant in variants(shape)}
+        for synset in synsets[: 1 if name.startswith("scan") else 15] if len(times) > 1 else ():
+            kb.query(filled(shape, synset, {}))
+            for variant, taken in times.items():
+                started = time.perf_counter()
+                kb.query(filled(variant, synset, {}))
+                taken.append(time.perf_counter() - started)
             medians = [statistics.median(each) for each in times.values()]
             spreads[name] = max(medians) / min(medians)
     report("the slowest order of a query to its fastest", worst=max(spreads.values()), shapes=len(spreads))
@@ -116,16 +128,18 @@ def orders(kb: shinar.KnowledgeBase, synsets: list[Synset]) -> None:
 
 def main(folder: str, peer: Path) -> None:
     kb = shinar.open(folder)
-    every = (kb.synset(kb.index.ids[each]) for each in random.Random(0).sample(range(len(kb.index.ids)), 20_000))
-    synsets = [each for each in every if each.pos == "n" and len(each.translations()) > 10][: WORDS * len(SHAPES)]
-    command = [SHINAR, "serve", "--kb", folder, "--port", "0", "--workers", "1"]
-    with virtuoso(folder, peer) as theirs, subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            over_http(
-                kb, synsets, (server.pid, int(re.findall(r":(\d+)/", next(iter(server.stdout or ())))[0])), theirs
-            )
-        finally:
-            server.terminate()
+    every = (kb.synset(kb.index.ids[each]) for each in random.Random(0).sample(range(len(kb.index.ids)), 24_000))
+    synsets = [each for each in every if each.pos == "n" and len(each.translations()) > 10][
+        : WORDS * len(SHAPES) + WARMING
+    ]
+    with virtuoso(folder, peer) as theirs, served(folder, "--workers", "1") as ours:
+        query = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
+        address = f"http://127.0.0.1:{theirs[1]}/sparql"
+        [row] = requests.get(address, {"query": query, "default-graph-uri": GRAPH, "format": "json"}).json()["results"][
+            "bindings"
+        ]
+        report("triples", shinar=int(kb.query(query)[0]["n"].value), virtuoso=int(row["n"]["value"]))
+        over_http(kb, synsets, ours, theirs)
     orders(kb, synsets)
 
 

@@ -3,13 +3,14 @@
 import io
 import logging
 import sys
-import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any
 from wsgiref.types import WSGIApplication
 
-from granian.rsgi import RSGIProtocolClosed, RSGIProtocolError, RSGIReadError
+from granian.rsgi import RSGIProtocolClosed, RSGIProtocolError
 from werkzeug.exceptions import ClientDisconnected
 
 from shinar.release.errors import ShinarError
@@ -32,32 +33,47 @@ _UNPREFIXED = ("CONTENT_TYPE", "CONTENT_LENGTH")
 
 
 class _Client:
-    """Granian only offers to wait for its end, so a thread does, from the first time that anyone asks."""
+    """Granian's blocking calls wait for ever, so these use the callbacks under them."""
 
-    def __init__(self, protocol: Any) -> None:
-        self._protocol = protocol
-        self._watcher: threading.Thread | None = None
+    def __init__(self, protocol: Any, patience: float) -> None:
+        self.protocol = protocol._inner
+        self._patience = patience
+        self._gone: list[None] = []
+        self._unwatch: Any = None
 
     def hung_up(self) -> bool:
-        if self._watcher is None:
-            self._watcher = threading.Thread(target=self._protocol.watch, daemon=True)
-            self._watcher.start()
-        return not self._watcher.is_alive()
+        self._unwatch = self._unwatch or self.protocol.watch(partial(self._gone.append, None))
+        return bool(self._gone) or self._unwatch is None
 
-    def body(self) -> Iterable[bytes]:
-        try:
-            yield from self._protocol.reader()
-        except RSGIReadError as error:
-            raise ClientDisconnected from error
+    def leave(self) -> None:
+        if self._unwatch:
+            self._unwatch()
+
+    def body(self) -> Iterator[bytes]:
+        reader, ended = self.protocol.reader(), False
+        while not ended:
+            piece, ended = self.wait(reader.read)
+            yield piece
+
+    def wait(self, operation: Callable[..., Any]) -> Any:
+        """What a read or a write gives. A client that stalls must not hold a thread, or a query's place."""
+        outcomes: SimpleQueue[Any] = SimpleQueue()
+        cancel = operation(lambda *outcome: outcomes.put(outcome), partial(outcomes.put, None))
+        with suppress(Empty):
+            if (outcome := outcomes.get(timeout=self._patience) if cancel or not outcomes.empty() else ()) is not None:
+                return outcome
+        if cancel:
+            cancel()
+        raise ClientDisconnected("The request's body stopped coming.")
 
 
 class Gateway:
-    def __init__(self, app: WSGIApplication, stream_seconds: float) -> None:
+    def __init__(self, app: WSGIApplication, patience: float) -> None:
         self._app = app
-        self._stream_seconds = stream_seconds
+        self._patience = patience
 
     def __call__(self, scope: Any, protocol: Any) -> None:
-        client, started = _Client(protocol), list[Any]()
+        client, started = _Client(protocol, self._patience), list[Any]()
         name, _, port = scope.server.rpartition(":")
         environ = _COMMON | {
             "REQUEST_METHOD": scope.method,
@@ -68,7 +84,7 @@ class Gateway:
             "SERVER_PROTOCOL": f"HTTP/{scope.http_version}",
             "REMOTE_ADDR": scope.client.rpartition(":")[0].strip("[]"),
             "wsgi.url_scheme": scope.scheme,
-            "wsgi.input": io.BytesIO() if scope.method == "GET" else io.BufferedReader(Chunks(iter(client.body()))),
+            "wsgi.input": io.BytesIO() if scope.method == "GET" else io.BufferedReader(Chunks(client.body())),
             HUNG_UP: client.hung_up,
         }
         for header, value in scope.headers.items():
@@ -77,26 +93,25 @@ class Gateway:
             environ[key] = f"{environ[key]},{value}" if key in environ else value
         if scope.authority:
             environ["HTTP_HOST"] = scope.authority
-        body = self._app(environ, lambda status, headers, *_: started.extend((int(status[:3]), headers)))  # type: ignore[arg-type]
-        if isinstance(body, list):
-            with suppress(RSGIProtocolClosed, RSGIProtocolError):
-                protocol.write_bytes(*started, b"".join(body))
-        else:
-            self._stream(protocol.writer(*started), body)
-
-    def _stream(self, writer: Any, body: Iterable[bytes]) -> None:
-        # A client that stops reading would hold its query's place for ever.
-        deadline = threading.Timer(self._stream_seconds, writer.abort)
-        deadline.daemon = True
-        deadline.start()
         try:
-            for piece in body:
-                writer.write_bytes(piece)
-        except Exception as error:
-            # With no last chunk, no client takes it for complete.
-            writer.abort()
-            if not isinstance(error, ShinarError | RSGIProtocolClosed):
-                _log.exception("A response broke off")
+            body = self._app(environ, lambda status, headers, *_: started.extend((int(status[:3]), headers)))  # type: ignore[arg-type]
+            if isinstance(body, list):
+                with suppress(RSGIProtocolClosed, RSGIProtocolError):
+                    client.protocol.write_bytes(*started, b"".join(body))
+            else:
+                _stream(client, client.protocol.writer(*started), body)
         finally:
-            deadline.cancel()
-            getattr(body, "close", bool)()
+            client.leave()
+
+
+def _stream(client: _Client, writer: Any, body: Iterable[bytes]) -> None:
+    try:
+        for piece in body:
+            client.wait(partial(writer.write_bytes, piece))
+    except Exception as error:
+        # With no last chunk, no client takes it for complete.
+        writer.abort()
+        if not isinstance(error, ShinarError | ClientDisconnected):
+            _log.exception("A response broke off")
+    finally:
+        getattr(body, "close", bool)()

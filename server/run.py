@@ -53,7 +53,7 @@ def _load(folder: Path, limits: Limits) -> Any:
     from shinar.server.app import create_app
     from shinar.server.gateway import Gateway
 
-    return Gateway(create_app(folder, limits), 2 * limits.query_seconds)
+    return Gateway(create_app(folder, limits), limits.client_seconds)
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

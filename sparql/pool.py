@@ -22,6 +22,7 @@ HungUp = Callable[[], bool]
 
 _POSITION = re.compile(r"error at (\d+):(\d+): ")
 _QUICK_SECONDS = 0.25
+_START_SECONDS = 30
 _QUICK_CHARACTERS = 20_000
 # How often a waiting query asks whether its client is still there.
 _GLANCE_SECONDS = 0.1
@@ -116,8 +117,7 @@ class QueryPool:
         worker = self._worker()
         if behind:
             worker.resume_behind_others()
-        while not (reply := worker.reply(_GLANCE_SECONDS)):
-            pass
+        reply = worker.reply(self._limits.query_seconds + _START_SECONDS) or Reply("query_seconds")
         if reply.status != "ready":
             worker.stop()
             raise self._failure(reply, "")

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import tarfile
 from collections import Counter
 from itertools import permutations
@@ -10,17 +11,21 @@ from pathlib import Path
 import pyoxigraph as ox
 import pytest
 import requests
+from hypothesis import given
+from hypothesis import strategies as st
 from running import run
 
-from shinar import Limits
+from shinar import InputError, Limits
 from shinar.sparql import planner
 from shinar.sparql.engine import Engine
+from shinar.sparql.labels import Labels, write_labels
 from shinar.sparql.statistics import gather
 
 BASE = "http://example.org/"
 NODES = [f"<{BASE}n{number}>" for number in range(5)]
 VERBS = [f"<{BASE}{name}>" for name in "pqr"]
 LITERALS = ['"a"', '"a"@en', '"b"@EN', "1", "1.0"]
+OPEN = [*NODES, '"a"@en', '"b"@EN']
 VARIABLES = ["?a", "?b", "?c", "$c", "?d"]
 
 
@@ -60,6 +65,8 @@ class Queries:
             f"{term} = {a} && {b} != {a}",
             f"{a} = {term} || {b} = {term}",
             f"sameTerm({a}, {term})",
+            f"bound({b}) || {b} != {a} && {a} = {term}",
+            f"{a} = {term} && bound({b}) || bound({a})",
         ]
         plain += [
             f"{a} IN ({term}, {self.one(NODES)})",
@@ -113,6 +120,10 @@ def test_random_queries_have_the_same_answers(seed):
         assert answer(store, planned) == expected, f"{query}\n\n{planned}"
         rewritten += "LATERAL" in planned
         answered += bool(expected[1])
+        # The same shape with other terms takes the plan that was kept.
+        terms = dict(zip(OPEN, queries.random.sample(OPEN[:5], 5) + queries.random.sample(OPEN[5:], 2), strict=True))
+        other = re.sub("|".join(OPEN), lambda found, terms=terms: terms[found[0]], query)
+        assert answer(store, engine.prepare(other).text) == answer(store, other), other
     assert min(rewritten, answered) > 150
 
 
@@ -170,11 +181,79 @@ def test_a_filter_becomes_a_look_up_and_optional_gets_its_bindings(kb):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["?s ?p ?o", "?s rdfs:label ?o", "?s a ontolex:LexicalEntry", "?s rdfs:label ?s", "?s ?p ?s"]
+    ("query", "tabled"),
+    [
+        ("(COUNT(*) AS ?n) { ?s ?p ?o }", True),
+        ("(count(?o) as ?n) (2 * COUNT(*) AS ?m) WHERE { ?s rdfs:label ?o } LIMIT 1", True),
+        ("(COUNT(DISTINCT ?s) AS ?n) { ?s a ontolex:LexicalEntry }", True),
+        ("?p (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?p HAVING (COUNT(*) > 3) ORDER BY DESC(?n) ?p LIMIT 5", True),
+        ("?class (COUNT(?s) AS ?n) { ?s a ?class } GROUP BY ?class", True),
+        ("(COUNT(*) AS ?n) { ?s a ?class } GROUP BY (STRLEN(STR(?class)))", True),
+        ("(COUNT(*) AS ?n) { ?s a ?class } VALUES ?class { lime:Lexicon }", False),
+        ("(COUNT(*) AS ?n) { ?s a ?class } GROUP BY ?s", False),
+        ("(COUNT(DISTINCT ?o) AS ?n) { ?s rdfs:label ?o }", False),
+        ("(COUNT(?x) AS ?n) { ?s ?p ?o }", False),
+        ("(COUNT(*) AS ?n) (MIN(?o) AS ?m) { ?s shinar:rank ?o }", False),
+        ("?o (COUNT(*) AS ?n) { ?s rdfs:label ?o } GROUP BY ?o", False),
+        ("(COUNT(*) AS ?n) { ?s rdfs:label ?s }", False),
+        ("(COUNT(*) AS ?n) { ?s ?p ?s }", False),
+        ("(COUNT(*) AS ?n) { ?s a/a ?o }", False),
+        ("(COUNT(*) AS ?n) { ?s a <urn:none> }", False),
+    ],
 )
-def test_plain_counts_are_exact(kb, pattern):
-    [row] = kb.query(f"SELECT (COUNT(*) AS ?n) {{ {pattern} }}")
-    assert row["n"] == ox.Literal(len(kb.query(f"SELECT * {{ {pattern} }}")))
+def test_plain_counts_are_exact(kb, query, tabled):
+    plan, store, known = kb.explain(f"SELECT {query}"), kb.store.triples, kb.store.prefixes
+    assert ("from the statistics" in plan) == tabled
+    assert answer(store, plan, prefixes=known) == answer(store, f"SELECT {query}", prefixes=known)
+
+
+LETTERS = "aAbıİiIßẞsſSσςΣǰKk ."
+SEARCHES = [
+    "STRSTARTS(?l, {})",
+    "STRSTARTS(LCASE(STR(?l)), {}) && lang(?l) = 'en'",
+    "UCASE(?l) = {}@en",
+    "{} = LCASE(STR(?l))",
+    "STR(?l) = {}",
+    "REGEX(?l, ^{}, 'i')",
+    "REGEX(STR(?l), ^{}$, 'i')",
+    "REGEX(?l, ^{}?)",
+    "REGEX(?l, ^{}|b)",
+]
+
+
+@pytest.fixture(scope="module")
+def labelled(tmp_path_factory):
+    store, choose = ox.Store(), random.Random(0)
+    label = ox.NamedNode("http://www.w3.org/2000/01/rdf-schema#label")
+    for number in range(3000):
+        text = "".join(choose.choices(LETTERS, k=choose.randint(1, 3)))
+        store.add(
+            ox.Quad(ox.NamedNode(f"urn:{number}"), label, ox.Literal(text, language=choose.choice(["en", "tr", None])))
+        )
+    write_labels(store, path := tmp_path_factory.mktemp("labels") / "labels.marisa")
+    return Engine(store, gather(store), BASE, Limits(), Labels(path))
+
+
+@given(st.sampled_from(SEARCHES), st.text(LETTERS, min_size=1, max_size=2))
+def test_a_search_from_the_index_finds_what_a_scan_does(labelled, search, text):
+    condition = re.sub(r"\^?\{\}(\$|\?|\|b)?", lambda found: f'"{found[0].format(text)}"', search)
+    query = f"SELECT ?s ?l {{ ?s rdfs:label ?l FILTER ({condition}) }}"
+    plan = labelled.prepare(query).text
+    assert "VALUES" in plan or "REGEX" in search
+    assert answer(labelled.store, plan, prefixes=labelled.prefixes) == answer(
+        labelled.store, query, prefixes=labelled.prefixes
+    )
+
+
+def test_a_search_that_finds_nothing_still_counts(kb):
+    query = 'SELECT (COUNT(*) AS ?n) { ?e rdfs:label ?l FILTER REGEX(?l, "^zz", "i") }'
+    assert ("VALUES" in kb.explain(query), kb.query(query)) == (True, [{"n": ox.Literal(0)}])
+
+
+def test_a_kept_plan_lets_no_bad_word_through(kb):
+    assert kb.query('ASK { ?e rdfs:label "dog"@en }')
+    with pytest.raises(InputError, match="line 1, column"):
+        kb.query('ASK { ?e rdfs:label "dog"@e-n-toolongforatag }')
 
 
 def test_a_count_comes_from_the_statistics_unless_graphs_are_named(kb, server):
