@@ -40,6 +40,8 @@ check-core: $(READY)
 bench: $(READY)
 	$(BIN)/python bench/build.py build/bench
 	$(BIN)/python bench/serve.py build/bench
+	$(BIN)/python bench/interfaces.py build/bench
+	$(BIN)/python bench/lookups.py build/bench build/wn
 	$(BIN)/python bench/wsd.py build/bench $(WSD)
 	$(BIN)/python bench/speed.py build/bench $(WSD)
 

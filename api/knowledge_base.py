@@ -1,55 +1,54 @@
 """A knowledge base, opened on one release."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any
 
 import msgspec
 import pyoxigraph as ox
 
+from shinar.api.base import BaseKnowledgeBase, Completion
+from shinar.api.network import Network
+from shinar.api.reconciliation import Candidate, reconcile
 from shinar.api.synset import Synset
-from shinar.disambiguation.lemmas import base_forms
-from shinar.disambiguation.request import Request, Result, parse_pos, parse_request
-from shinar.ontology.iris import DATASET_PATH
+from shinar.api.words import Words
+from shinar.disambiguation.request import Request, Result, parse_pos
+from shinar.ontology.iris import DATASET_PATH, iri_path, source_path
+from shinar.ontology.vocabulary import NAMESPACES
+from shinar.release.babelnet_ids import BabelNetIds
 from shinar.release.files import damaged, read_versioned
 from shinar.release.home import Home
-from shinar.release.names import ALIAS, CAPITALISED, FORM, POS, NameIndex, fold, name_key
+from shinar.release.manifest import Credit
+from shinar.release.names import POS, NameIndex
 from shinar.release.settings import Limits, kb_folder
 from shinar.sparql.descriptions import Description, describe
-from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
 from shinar.sparql.metadata import dataset_description
 from shinar.sparql.pool import QueryPool
 from shinar.sparql.protocol import Job
-from shinar.sparql.statistics import Statistics, statistics_file
+from shinar.sparql.statistics import TYPE, Statistics, statistics_file
 from shinar.sparql.store import Store, require_store
 from shinar.sparql.subsets import Subset, sources_under
 
 if TYPE_CHECKING:
     from shinar.disambiguation.disambiguator import Disambiguator
 
-Row = dict[str, Any]
 
-
-class KnowledgeBase:
+class KnowledgeBase(BaseKnowledgeBase[Synset]):
     """It stays on the release that was current when it was opened, and is safe to share between threads."""
 
     def __init__(self, folder: str | os.PathLike[str] | None = None, *, limits: Limits | None = None) -> None:
         self.limits = limits or Limits.from_environment()
         self.home = Home(kb_folder(folder))
         self._release = self.home.open()
-        self.index = NameIndex(self._release.export)
+        self.index = NameIndex(self._release.export, BabelNetIds(self.home.folder))
+        self.words = Words(self._release.export, self.index)
         self._queries = QueryPool(self._release.store, self.base_iri, self.limits)
 
     def __repr__(self) -> str:
         return f"KnowledgeBase({str(self.home.folder)!r}, release={self.release!r})"
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         """End the query workers, and let a later build delete this release."""
@@ -98,89 +97,86 @@ class KnowledgeBase:
 
         return Disambiguator(self._release.export, self.index, self.limits)
 
+    @cached_property
+    def network(self) -> Network:
+        return Network(self._release.export)
+
+    @cached_property
+    def credits(self) -> dict[str, Credit]:
+        """Each source, by its id."""
+        manifest = self._release.manifest
+        return {credit.id: credit for credit in manifest.sources} if manifest else {}
+
     def synset(self, id: str, *, lang: str = "en") -> Synset:
-        """By id, IRI, sense key, ILI, NLTK name, Wikidata item or Wikipedia title. Raises NotFoundError."""
         lang = self.index.language(lang)
         return Synset(self, self.index.resolve(id, lang), lang)
 
     def synsets(self, word: str, lang: str = "en", pos: str | None = None) -> list[Synset]:
-        """The meanings of a word, by part of speech and then commonest first.
-
-        Case and vowel marks do not matter. The meanings of the lemmas that it is a form of follow its own.
-        """
         lang = self.index.language(lang)
-        wanted = parse_pos(pos) if pos else POS
-        found = self._senses(fold(word), lang, wanted, ALIAS | FORM) + self._senses(fold(word), lang, wanted, ALIAS)
-        # Other languages' lemmatisers take a moment to load, and give one guess where the word is already known.
-        if lang == "en" or not found:
-            for lemma, allowed in base_forms(self.index, word.strip(), lang).items():
-                unwanted = ALIAS | FORM | (CAPITALISED if word.islower() and lang == "en" else 0)
-                found += self._senses(lemma, lang, "".join(set(allowed) & set(wanted)), unwanted)
-        return [Synset(self, number, lang) for number in sorted(dict.fromkeys(found), key=self.index.pos.item)]
+        return [Synset(self, each, lang) for each in self.words.meanings(word, lang, parse_pos(pos) if pos else POS)]
 
-    def _senses(self, folded: str, lang: str, pos: str, unwanted: int) -> list[int]:
-        name = self.index.names.get(name_key(lang, folded))
-        senses = () if name is None else self.index.senses(name)
-        return [
-            synset
-            for synset, _, flags, *_ in senses
-            if not flags & unwanted and POS[self.index.pos.item(synset)] in pos
-        ]
+    def search(self, text: str, lang: str = "en", pos: str | None = None) -> list[Synset]:
+        lang = self.index.language(lang)
+        return [Synset(self, each, lang) for each in self.words.search(text, lang, parse_pos(pos) if pos else POS)]
+
+    def complete(
+        self, prefix: str, lang: str = "en", limit: int = 10, *, anywhere: bool = False
+    ) -> list[Completion[Synset]]:
+        def found(tag: str) -> list[Completion[Synset]]:
+            return [
+                Completion(word, Synset(self, each, tag)) for word, each in self.words.completions(prefix, tag, limit)
+            ]
+
+        if (own := found(self.index.language(lang))) or not anywhere:
+            return own
+        return list(islice((each for tag in self._largest_first for each in found(tag)), limit))
+
+    def corrections(self, word: str, lang: str = "en", limit: int = 10) -> list[Completion[Synset]]:
+        """The commonest words that are one slip of the hand away."""
+        lang = self.index.language(lang)
+        return [Completion(near, Synset(self, each, lang)) for near, each in self.words.corrections(word, lang, limit)]
+
+    def languages_of(self, word: str) -> list[str]:
+        """Those that have a word, whatever its case and accents, the largest first."""
+        return [tag for tag in self._largest_first if self.words.is_word(word, tag)]
+
+    @cached_property
+    def _largest_first(self) -> list[str]:
+        languages = self.index.header.languages
+        return sorted(languages, key=lambda tag: (tag != "en", -languages[tag].senses))
 
     def translate(self, word: str, to: str, *, lang: str = "en", pos: str | None = None) -> dict[Synset, list[str]]:
         """Each meaning of a word, or the one of an id, that has names in the other language, best first."""
         to = self.index.language(to)
         return {synset: names for synset in self.lookup(word, lang, pos) if (names := synset.lemmas(to))}
 
+    def dbpedia(self, id: str) -> str | None:
+        """A synset's IRI in the English DBpedia."""
+        title = self.index.wikipedia(self.index.resolve(id), "en")
+        return NAMESPACES["dbr"] + iri_path(title) if title else None
+
     def lookup(self, word_or_id: str, lang: str = "en", pos: str | None = None) -> list[Synset]:
         if self.index.find(word_or_id) is not None:
             return [self.synset(word_or_id, lang=lang)]
         return self.synsets(word_or_id, lang, pos)
 
-    def disambiguate(
-        self,
-        text: str | Mapping[str, Any] | Request,
-        lang: str | None = None,
-        *,
-        mode: str | None = None,
-        spans: Sequence[Mapping[str, Any]] | None = None,
-        markup: str | None = None,
-        inventory: str | None = None,
-        alternatives: int = 0,
-        explain: bool = False,
-        unknown: bool = False,
-    ) -> Result:
-        """Link a text, or a whole request as HTTP takes it, to synsets. The result is what HTTP answers."""
-        if not isinstance(text, Request):
-            given: dict[str, Any] = {
-                "text": text,
-                "lang": lang,
-                "mode": mode,
-                "spans": spans,
-                "markup": markup,
-                "inventory": inventory,
-            }
-            given |= {"alternatives": alternatives, "explain": explain, "unknown": unknown}
-            text = parse_request(given | dict(text) if isinstance(text, Mapping) else given)
-        return self.disambiguator.disambiguate(text)
+    def reconcile(self, text: str, lang: str = "en", **known: Any) -> list[Candidate]:
+        """The synsets that a table's cell may name, best first, given its `types` and `properties`."""
+        return reconcile(self, text, lang, **known)
 
-    def query(self, sparql: str) -> list[Row] | list[ox.Triple] | bool:
-        """Run SPARQL as the endpoint would.
+    @cached_property
+    def claim_labels(self) -> dict[str, str]:
+        """Wikidata's properties that the release has, such as P19, with their English names where it has those."""
+        space = self.store.prefixes["wdt"]
+        claims = [each.removeprefix(space) for each in self._statistics.predicates if each.startswith(space)]
+        return {each: self.store.label(ox.NamedNode(space + each), "en") or each for each in claims}
 
-        SELECT gives a dict of pyoxigraph terms for each row, ASK a bool, CONSTRUCT and DESCRIBE triples.
-        """
-        media_type, content = self.queries.run(Job(sparql, TABLE_FORMATS["json"], GRAPH_FORMATS["nt"]))
-        if media_type == GRAPH_FORMATS["nt"]:
-            return [quad.triple for quad in ox.parse(content, ox.RdfFormat.N_TRIPLES)]
-        result = ox.parse_query_results(content, ox.QueryResultsFormat.JSON)
-        if isinstance(result, ox.QueryBoolean):
-            return bool(result)
-        names = [variable.value for variable in result.variables]
-        return [dict(zip(names, solution, strict=True)) for solution in result]
+    def _disambiguate(self, request: Request) -> Result:
+        return self.disambiguator.disambiguate(request)
 
-    def explain(self, sparql: str) -> str:
-        """The query as the planner would have it run, with the rows that it expects after each pattern."""
-        return self.queries.run(Job(sparql, None, None, explain=True))[1].decode()
+    def _query(self, sparql: str, formats: Sequence[str] | None) -> tuple[str, bytes]:
+        table, graph = formats or (None, None)
+        return self.queries.run(Job(sparql, table, graph, explain=not formats))
 
     def describe(self, path: str, *, page: int = 1, lang: str = "en") -> Description:
         """What the IRI at a path under the base resolves to. Neighbouring synsets are named in `lang` too."""
@@ -203,6 +199,26 @@ class KnowledgeBase:
         tags = set(map(self.index.language, languages)) or None
         subset = Subset(self.store, self._statistics, tags, sources_under(self.store, licences) or None)
         ox.serialize(subset, output, format, prefixes=self.store.prefixes)
+
+    @cached_property
+    def has_pictures(self) -> bool:
+        return self._release.store.is_dir() and self.store.term("foaf:depiction").value in self._statistics.predicates
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        """The properties and classes in use, as prefixed names."""
+        known = self._statistics.predicates
+        iris = [*known, *(each[1:-1] for each in known[TYPE].common)]
+        spaces = self.store.prefixes.items()
+        return sorted(f"{name}:{iri[len(space) :]}" for iri in iris for name, space in spaces if iri.startswith(space))
+
+    def cited_by(self, source_id: str) -> int:
+        """How many facts cite a source."""
+        if not self._release.store.is_dir():
+            return 0
+        source, cites = self.store.node(source_path(source_id)), self.store.term("dcterms:source")
+        counted = self._statistics.predicates[cites.value].common.get(str(source))
+        return counted or len(list(self.store.citing(source, "dcterms:source")))
 
     @cached_property
     def _statistics(self) -> Statistics:

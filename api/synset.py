@@ -1,95 +1,112 @@
 """A synset: one meaning, with its names in every language."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self
 
-from shinar.ontology.vocabulary import RELATIONS
-from shinar.release.errors import InputError
-from shinar.release.names import POS
+from shinar.api.base import BaseSynset, Edge
 
 if TYPE_CHECKING:
     from shinar.api.knowledge_base import KnowledgeBase
-    from shinar.sparql.store import Merge
+    from shinar.sparql.store import Gloss, Merge, Picture, Provenance, Sense
 
 
-class Synset:
-    """Methods that take a language default to `lang`, the one in which the synset was looked up."""
-
-    __slots__ = ("_kb", "_number", "lang")
+class Synset(BaseSynset):
+    __slots__ = ("_kb", "_number")
 
     def __init__(self, kb: "KnowledgeBase", number: int, lang: str) -> None:
         self._kb = kb
         self._number = number
         self.lang = lang
 
-    def __repr__(self) -> str:
-        return f"Synset({self.id!r}, {self.label()!r})"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Synset) and self.id == other.id
-
-    def __hash__(self) -> int:
-        return hash(self.id)
-
     @property
     def id(self) -> str:
         return self._kb.index.ids[self._number]
+
+    @property
+    def number(self) -> int:
+        """Its row in this release's arrays."""
+        return self._number
 
     @property
     def iri(self) -> str:
         return self._kb.index.iri(self._number)
 
     @property
-    def pos(self) -> str:
-        """n, v, a or r."""
-        return POS[self._kb.index.pos[self._number]]
-
-    @property
     def kind(self) -> str:
         """`concept` or `entity`."""
         return self._kb.index.kind(self._number)
 
+    @property
+    def uses(self) -> int:
+        """How often it is tagged in text or linked to, plus one."""
+        return int(self._kb.index.uses[self._number])
+
     def label(self, lang: str | None = None) -> str:
-        """The best name in the language, or else in English."""
         return self._kb.index.label(self._number, self._language(lang))
 
     def lemmas(self, lang: str | None = None) -> list[str]:
-        """The names in the language, best first. Empty if it has none."""
         return self._kb.index.lemmas(self._number, self._language(lang))
 
     def translations(self) -> dict[str, list[str]]:
         """The names in every language that has any."""
         return self._kb.index.lemmas_by_language(self._number)
 
+    def in_language(self, lang: str) -> Self:
+        return type(self)(self._kb, self._number, self._language(lang))
+
     def definition(self, lang: str | None = None) -> str:
         """The first definition in the language, or else in English."""
         return self._kb.index.gloss(self._number, self._language(lang))
 
-    def examples(self, lang: str | None = None) -> list[str]:
-        lang = self._language(lang)
-        return [gloss.text for gloss in self._kb.store.glosses(self.id, examples=True) if gloss.lang == lang]
+    def senses(self, lang: str | None = None) -> list["Sense"]:
+        synset_id, lang = self.id, self._language(lang)
+        return [self._kb.store.sense(synset_id, lang, lemma) for lemma in self.lemmas(lang)]
 
-    def relations(self) -> dict[str, list["Synset"]]:
-        """The related synsets, by Global WordNet's name for the relation."""
-        found = self._kb.store.relations(self.id, self.lemmas("en"))
-        return {name: [self._kb.synset(each, lang=self.lang) for each in ids] for name, ids in found.items()}
+    def glosses(self, lang: str | None = None, *, examples: bool = False) -> list["Gloss"]:
+        return self._kb.store.glosses(self.id, self._language(lang), examples=examples)
 
-    def related(self, *relations: str) -> list["Synset"]:
-        if unknown := set(relations) - set(RELATIONS):
-            raise InputError(f"There is no relation {min(unknown)!r}. Choose from: {', '.join(RELATIONS)}.")
-        found = self._kb.store.relations(self.id, self.lemmas("en"))
-        return [self._kb.synset(each, lang=self.lang) for name in relations for each in found.get(name, ())]
+    def edges(self, *relations: str) -> list[Edge[Self]]:
+        return [Edge(name, self._other(each)) for name, each in self._kb.network.edges(self._number, relations)]
 
-    def hypernyms(self) -> list["Synset"]:
-        """What this is a kind or an instance of."""
-        broader = self._kb.store.values(self.id, "skos:broader")
-        return [self._kb.synset(each, lang=self.lang) for each in broader]
+    def neighbourhood(self, most: int) -> list[tuple[str, int, list[Self]]]:
+        """Each relation, backward ones too, with its number of synsets and the best known of them."""
+        found = self._kb.network.neighbourhood(self._number, self._kb.index.uses, most)
+        return [(relation, total, [self._other(each) for each in some]) for relation, total, some in found]
 
-    def hyponyms(self) -> list["Synset"]:
-        return [self._kb.synset(each, lang=self.lang) for each in self._kb.store.narrower(self.id)]
+    def provenance(self, relation: str, others: Sequence[Self]) -> list["Provenance"]:
+        """Where its relation to each of some synsets comes from."""
+        return self._kb.store.provenance(self.id, relation, [each.id for each in others])
+
+    def hypernyms(self) -> list[Self]:
+        return [self._other(each) for each in self._kb.network.hypernyms(self._number)]
+
+    def ancestors(self) -> list[Self]:
+        """Itself and all above it, nearest first."""
+        return [self._other(each) for each in self._kb.network.ancestors(self._number)]
+
+    def hypernym_paths(self) -> list[list[Self]]:
+        return [[self._other(each) for each in path] for path in self._kb.network.hypernym_paths(self._number)]
+
+    def shortest_path(self, other: Self, via: str = "all") -> list[Edge[Self]] | None:
+        steps = self._kb.network.shortest_path(self._number, self._kb.index.resolve(other.id), via)
+        return None if steps is None else [Edge(name, self._other(each)) for name, each in steps]
 
     def wikipedia(self, lang: str | None = None) -> str | None:
         """The title of its article in the language's Wikipedia, or else in the English one."""
         return self._kb.index.wikipedia(self._number, self._language(lang))
+
+    def links(self) -> list[str]:
+        """The addresses of the same thing elsewhere: Wikipedia, DBpedia, Wikidata, the Interlingual Index."""
+        predicates = ("foaf:isPrimaryTopicOf", "skos:exactMatch", "wn:ili")
+        return [iri for predicate in predicates for iri in self._kb.store.values(self.id, predicate)]
+
+    def pictures(self) -> list["Picture"]:
+        return self._kb.store.pictures(self.id)
+
+    def categories(self, lang: str | None = None) -> list[str]:
+        """The names of its categories in the language's Wikipedia."""
+        lang = self._language(lang)
+        return [category.name for category in self._kb.store.categories(self.id) if category.lang == lang]
 
     def members(self) -> list[str]:
         """The ids of the sources' concepts that were merged into it, its own first."""
@@ -110,6 +127,9 @@ class Synset:
             "gloss": self.definition(),
             "wikipedia": self.wikipedia(),
         }
+
+    def _other(self, number: int) -> Self:
+        return type(self)(self._kb, number, self.lang)
 
     def _language(self, lang: str | None) -> str:
         return self._kb.index.language(lang) if lang else self.lang

@@ -53,6 +53,11 @@ def served(folder: str, *options: str) -> Iterator[tuple[int, int]]:
             server.terminate()
 
 
+def cpu_seconds(pid: int) -> float:
+    parent = psutil.Process(pid)
+    return sum(sum(each.cpu_times()[:2]) for each in (parent, *parent.children(recursive=True)))
+
+
 def report(name: str, **figures: float) -> None:
     print(name, json.dumps({key: round(value, 2) for key, value in figures.items()}), flush=True)
 

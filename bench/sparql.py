@@ -13,10 +13,9 @@ import time
 from pathlib import Path
 from urllib.parse import urlencode
 
-import psutil
 import pyoxigraph as ox
 import requests
-from measure import report, served
+from measure import cpu_seconds, report, served
 from virtuoso import GRAPH, virtuoso
 
 import shinar
@@ -48,11 +47,6 @@ def shuffled(shape: str, seed: int) -> str:
     ):
         lines[place] = line
     return "\n".join(lines)
-
-
-def cpu_seconds(pid: int) -> float:
-    parent = psutil.Process(pid)
-    return sum(sum(each.cpu_times()[:2]) for each in (parent, *parent.children(recursive=True)))
 
 
 def ask(connection: http.client.HTTPConnection, query: str, **more: str) -> tuple[float, int | None]:

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from shinar.disambiguation.candidates import TITLE
 from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.tokens import passages
 from shinar.ontology.languages import language_name, language_tag
@@ -33,6 +34,9 @@ def detect(text: str, english: Lexicon, *, strict: bool = True) -> str:
         return "en"
 
     folded = {word.folded for word in words}
+    # A name by itself is the same in many languages, and English has the most of them.
+    if sample.isascii() and 1 < len(words) < _ENOUGH_WORDS and all(word.case == TITLE for word in words):
+        return "en"
 
     @cache
     def known(lang: str) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -17,18 +17,22 @@ from shinar.disambiguation.encoder import role_for
 from shinar.disambiguation.entities import Recall, is_unknown, join_names
 from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.markup import Page
+from shinar.disambiguation.options import connectedness, reshaped, with_choice
 from shinar.disambiguation.ranker import Ranker
 from shinar.disambiguation.reasons import deciding_mentions
 from shinar.disambiguation.request import (
     ACCURATE,
     AGNOSTIC,
     ALL,
+    ARTICLE,
     BABELFY,
     FAST,
     HTML,
     INVENTORIES,
+    KINDS,
     MARKUPS,
     MODES,
+    NOUNS,
     WIKIPEDIA,
     Annotation,
     Fragment,
@@ -66,6 +70,11 @@ class Job:
     # What the reader of an HTML page sees. Mentions have offsets into that text.
     page: Page | None
     spans: list[Span] | None
+    kind: str | None = None
+    nouns: str | None = None
+    gloss_lang: str | None = None
+    # The synset that the caller chose for some fragments, by their start and end.
+    fixed: dict[tuple[int, int], int] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
@@ -123,7 +132,7 @@ class Disambiguator:
         """Load the compiled code of every mode and the language's encoder, so that no request waits for them."""
         rows = [Row(0, 1.0), Row(len(self.index.ids) - 1, 1.0)]
         for mode in self.modes(lang):
-            job = self.prepare(Request("a word", lang, mode, explain=True))
+            job = self.prepare(Request("a word", lang, mode, explain=True, details=True))
             spotter = Spotter(job.lexicon, next(passages(job.text)))
             self._annotate(job, spotter, [spotter.mention(n, n, pack(rows, n, linked=bool(n))) for n in range(2)])
 
@@ -133,7 +142,7 @@ class Disambiguator:
             raise TooLargeError(f"The text has {len(request.text):,} characters, over {limit}. Send it in parts.")
         mode = parse_choice("mode", request.mode, MODES)
         inventory = parse_choice("inventory", request.inventory, INVENTORIES)
-        check_spans(request.spans or (), request.text, self.index)
+        check_spans([*(request.spans or ()), *request.fixed], request.text, self.index)
         page = Page(request.text) if parse_choice("markup", request.markup, MARKUPS) == HTML else None
         text = page.text if page else request.text
 
@@ -154,9 +163,12 @@ class Disambiguator:
         if inventory is None and spans and look_like_links(spans, text, lexicon):
             inventory = WIKIPEDIA
         inventory = None if inventory == ALL else inventory
-        return Job(
-            request, lexicon, AGNOSTIC if agnostic else lang, mode or self.modes(lang)[0], inventory, page, spans
-        )
+        shown, mode = AGNOSTIC if agnostic else lang, mode or self.modes(lang)[0]
+        kind, nouns = parse_choice("kind", request.kind, KINDS), parse_choice("nouns", request.nouns, NOUNS)
+        gloss_lang = self.index.language(request.gloss_lang) if request.gloss_lang else lang
+        chosen = page.visible(request.fixed) if page and request.fixed else request.fixed
+        fixed = {(span.start, span.end): self.index.resolve(span.id or "") for span in chosen}
+        return Job(request, lexicon, shown, mode, inventory, page, spans, kind, nouns, gloss_lang, fixed)
 
     def mentions(self, job: Job) -> Iterator[tuple[Spotter, list[Mention]]]:
         """Each passage's mentions. Those with no candidate have NOTHING."""
@@ -187,6 +199,8 @@ class Disambiguator:
             yield from in_order((pool.submit(self._annotate, job, *passage) for passage in self.mentions(job)), threads)
 
     def _annotate(self, job: Job, spotter: Spotter, found: list[Mention]) -> tuple[list[Annotation], list[Fragment]]:
+        found = reshaped(spotter, found, job.request, job.nouns)
+        found = [with_choice(each, job.fixed) for each in found] if job.fixed else found
         known = [each for each in found if each.candidates is not NOTHING]
         unknown = [each for each in found if each.candidates is NOTHING and each.wanted]
         annotations = self._rank(job, spotter, known, unknown) if any(each.wanted for each in known) else []
@@ -204,7 +218,7 @@ class Disambiguator:
         evidence = None
         if job.mode == BABELFY:
             context = context_of(spotter, mentions)
-            ranking = babelfy.rank(context, ranker.network.signatures, self.index.is_entity)
+            ranking = babelfy.rank(context, ranker.network.signatures, self.index.is_entity, densest=request.densest)
         else:
             role = role_for(lang) if job.mode == ACCURATE else None
             listed = any(each.listed and len(each.candidates.synsets) > 1 for each in mentions)
@@ -212,6 +226,9 @@ class Disambiguator:
             context, ranking = evidence.context, ranker.rank(evidence, lang, role, listed=listed)
         annotations: list[Any] = []
         shares = ranking.scores[context.starts[:-1] + ranking.best].tolist()
+        if request.details:
+            chosen = context.candidates["synset"][context.indptr[context.term] + ranking.best]
+            coherence, relevance = (each.round(4).tolist() for each in connectedness(chosen, ranker.network.signatures))
         answers = zip(mentions, ranking.best.tolist(), shares, ranking.absent.tolist(), strict=True)
         for number, (mention, best, share, absent) in enumerate(answers):
             if not mention.wanted:
@@ -220,14 +237,24 @@ class Disambiguator:
             if mention.candidates.linked and not mention.closed and is_unknown(spotter, mention, best, share, absent):
                 unknown.append(mention)
                 continue
-            about = self._describe(synsets[best], lang)
+            if present * share < request.threshold:
+                if not request.backoff:
+                    continue
+                best, share = 0, 0.0
+            about = self._describe(synsets[best], job.gloss_lang)
+            if job.kind and not self._is_of_kind(about, job.kind):
+                continue
             annotations.append({**job.fragment(mention), **about, "score": round(present * share, 4)})
+            if request.details:
+                offset, kept = spotter.passage.offset, share > 0
+                annotations[-1]["tokens"] = offset + mention.first, offset + mention.last
+                annotations[-1] |= {"coherence": coherence[number] * kept, "relevance": relevance[number] * kept}
             if request.alternatives or request.explain:
                 scores = ranking.scores[context.starts[number] : context.starts[number + 1]].tolist()
                 rivals = sorted((each for each in range(len(synsets)) if each != best), key=lambda each: -scores[each])
                 if request.alternatives:
                     annotations[-1]["alternatives"] = [
-                        {**self._describe(synsets[each], lang), "score": round(present * scores[each], 4)}
+                        {**self._describe(synsets[each], job.gloss_lang), "score": round(present * scores[each], 4)}
                         for each in rivals[: request.alternatives]
                     ]
                 if request.explain:
@@ -238,6 +265,11 @@ class Disambiguator:
                     )
                     annotations[-1]["because"] = [job.fragment(mentions[each]) for each in reasons or ()]
         return annotations
+
+    def _is_of_kind(self, about: dict[str, Any], kind: str) -> bool:
+        if kind == ARTICLE:
+            return bool(about["wikipedia"]) if self.index.has_wikipedia else bool(about["pos"] == "n")
+        return bool(about["kind"] == kind)
 
     def _lexicon(self, lang: str, agnostic: bool = False) -> Lexicon:
         languages = self.index.header.languages

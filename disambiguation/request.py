@@ -3,15 +3,19 @@
 import codecs
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict, TypeVar
 
 import msgspec
 
 from shinar.release.errors import InputError
 
+T = TypeVar("T")
+
 ACCURATE, FAST, BABELFY = MODES = ("accurate", "fast", "babelfy")
 WIKIPEDIA, WORDNET, ALL = INVENTORIES = ("wikipedia", "wordnet", "all")
 TEXT, HTML = MARKUPS = ("text", "html")
+CONCEPT, ENTITY, ARTICLE = KINDS = ("concept", "entity", "article")
+NOUNS = ("adjectives", ALL)
 AGNOSTIC = "agnostic"
 MOST_ALTERNATIVES = 100
 
@@ -46,6 +50,17 @@ class Request(msgspec.Struct):
     alternatives: Annotated[int, msgspec.Meta(ge=0, le=MOST_ALTERNATIVES)] = 0
     explain: bool = False
     unknown: bool = False
+    fixed: list[Span] = []
+    gloss_lang: str | None = None
+    kind: str | None = None
+    threshold: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0
+    backoff: bool = False
+    nested: bool = False
+    partial: bool = True
+    function_words: bool = False
+    nouns: str | None = None
+    densest: bool = True
+    details: bool = False
     language: Any = None
 
     def __post_init__(self) -> None:
@@ -74,6 +89,9 @@ class Meaning(TypedDict):
 class Annotation(Fragment, Meaning):
     alternatives: NotRequired[list[Meaning]]
     because: NotRequired[list[Fragment]]
+    tokens: NotRequired[tuple[int, int]]
+    coherence: NotRequired[float]
+    relevance: NotRequired[float]
 
 
 class Result(TypedDict):
@@ -84,20 +102,24 @@ class Result(TypedDict):
     unknown: NotRequired[list[Fragment]]
 
 
-_DECODER = msgspec.json.Decoder(Request)
-_EXAMPLE = 'Send an object such as {"text": "The bank raised its rates", "lang": "en"}.'
+_EXAMPLE = ' Send an object such as {"text": "The bank raised its rates", "lang": "en"}.'
 
 
 def parse_request(given: bytes | Mapping[str, Any]) -> Request:
-    """From JSON, or from the same fields in Python."""
+    return parse_json(given, Request)
+
+
+def parse_json(given: bytes | Mapping[str, Any], shape: type[T], what: str = "The request") -> T:
+    """Or the same fields in Python."""
+    advice = _EXAMPLE * (shape is Request)
     try:
-        if isinstance(given, Mapping):
-            return msgspec.convert(given, Request)
-        return _DECODER.decode(given.removeprefix(codecs.BOM_UTF8))
+        if isinstance(given, bytes):
+            return msgspec.json.decode(given.removeprefix(codecs.BOM_UTF8), type=shape)
+        return msgspec.convert(given, shape)
     except msgspec.ValidationError as error:
-        raise InputError(f"The request has the wrong shape: {str(error)[:300]}. {_EXAMPLE}") from error
+        raise InputError(f"{what} has the wrong shape: {str(error)[:300]}.{advice}") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise InputError(f"The request is not valid UTF-8 JSON: {error}. {_EXAMPLE}") from error
+        raise InputError(f"{what} is not valid UTF-8 JSON: {error}.{advice}") from error
 
 
 def parse_choice(field: str, given: str | None, choices: tuple[str, ...]) -> str | None:

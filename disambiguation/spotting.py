@@ -112,6 +112,21 @@ class Spotter:
             mentions.sort(key=lambda each: each.first)
         return mentions
 
+    def inner_words(self, mentions: list[Mention]) -> list[Mention]:
+        """The single words inside these, unless they are among them."""
+        inside = {token for each in mentions if each.last > each.first for token in range(each.first, each.last + 1)}
+        inside -= {each.first for each in mentions if each.last == each.first}
+        words = ((token, self.words[token]) for token in sorted(inside))
+        found = ((token, word.readings and word.is_lexical and self._single(token, word)) for token, word in words)
+        return [self.mention(token, token, candidates) for token, candidates in found if candidates]
+
+    def function_words(self, mentions: list[Mention]) -> list[Mention]:
+        """The words that these leave out although the lexicon has them, such as "in" and "was"."""
+        taken = {token for each in mentions for token in range(each.first, each.last + 1)}
+        left = ((token, word) for token, word in enumerate(self.words) if token not in taken and word.readings)
+        found = ((token, self.lexicon.candidates(word.readings, LOWER, self.inventory)) for token, word in left)
+        return [self.mention(token, token, self.likeliest_pos(token, options)) for token, options in found if options]
+
     def every_reading(self) -> Iterator[tuple[int, int, Candidates]]:
         """The first and last token of each run that is a name, however unlikely, with all its candidates."""
         for first, word in enumerate(self.words):

@@ -36,6 +36,8 @@ class Passage(NamedTuple):
     ends: list[int]
     # The whole text, which the offsets count in.
     text: str
+    # How many tokens come before it.
+    offset: int = 0
 
     def gap(self, token: int) -> str:
         """What stands between a token and the one before: spaces, a line break, a hyphen."""
@@ -52,9 +54,10 @@ def passages(text: str) -> Iterator[Passage]:
     >>> next(passages("She didn't re-read it.")).spellings
     ['She', 'did', "n't", 're', 'read', 'it', '.']
     """
-    matches = _TOKEN.finditer(text)
+    matches, offset = _TOKEN.finditer(text), 0
     while found := list(islice(matches, _PASSAGE_TOKENS)):
         while len(found) < 2 * _PASSAGE_TOKENS and not ends_sentence(found[-1][0]) and (match := next(matches, None)):
             found.append(match)
         starts, ends = [each.start() for each in found], [each.end() for each in found]
-        yield Passage([each[0] for each in found], starts, ends, text)
+        yield Passage([each[0] for each in found], starts, ends, text, offset)
+        offset += len(found)

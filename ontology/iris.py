@@ -25,7 +25,8 @@ def slug(name: str) -> str:
     ('km~2Fh', 'interest_rate', '犬')
     """
     escaped = _UNSAFE.sub(lambda match: "".join(f"~{byte:02X}" for byte in match[0].encode()), name)
-    return escaped.replace(" ", "_")
+    # Clients would take these two for steps.
+    return escaped.replace(".", "~2E") if name in (".", "..") else escaped.replace(" ", "_")
 
 
 def unslug(segment: str) -> str:
@@ -39,7 +40,7 @@ def iri_path(title: str) -> str:
 
 
 def category_path(wiki: str, name_slug: str) -> str:
-    # The suffix keeps a name such as ".." from being read as a step up.
+    # The suffix keeps a name such as "Notes.ttl" from being read as a format.
     return f"category/{wiki}/{name_slug}-c"
 
 

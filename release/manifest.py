@@ -24,6 +24,14 @@ class Credit(msgspec.Struct):
     licence: str
     automatic: bool
 
+    @property
+    def short_title(self) -> str:
+        """For a label beside a fact."""
+        if "Wiktionary" in self.title:
+            return "Wiktionary"
+        title = self.title.partition(" (")[0].removeprefix("Princeton ").removesuffix(" 3.0")
+        return title if len(title) <= 22 else "".join(word[0] for word in title.split() if word[0].isupper()) or self.id
+
 
 class Manifest(msgspec.Struct, kw_only=True):
     format: int

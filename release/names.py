@@ -10,6 +10,7 @@ from shinar.ontology.ids import cited_id, titled_id
 from shinar.ontology.iris import synset_path
 from shinar.ontology.languages import language_tag
 from shinar.release.arrays import Strings, load_array, load_trie
+from shinar.release.babelnet_ids import BabelNetIds, babelnet_id
 from shinar.release.errors import InputError, NotFoundError
 from shinar.release.files import read_versioned
 from shinar.release.home import EXPORT_HEADER
@@ -118,21 +119,23 @@ class Header(msgspec.Struct):
 class NameIndex:
     """Synsets are numbered from 0 in the order of their ids. Names are numbered by the trie."""
 
-    def __init__(self, export: Path) -> None:
+    def __init__(self, export: Path, babelnet: BabelNetIds | None = None) -> None:
+        self.babelnet = babelnet
         self.header = read_versioned(export / EXPORT_HEADER, Header)
         self._tags = list(self.header.languages)
         self._language_numbers = {tag: number for number, tag in enumerate(self._tags)}
 
         self.ids = Strings(export, "ids")
+        self._titles = Strings(export, "titles")
         self.pos = load_array(export, "synsets.pos")
         self.is_entity = load_array(export, "synsets.entity")
         self.has_page = load_array(export, "synsets.page")
+        self.has_wikipedia = bool(len(self._titles))
         self.uses = load_array(export, "synsets.uses")
         self._identifiers = load_trie(export, "identifiers")
         self._identified = load_array(export, "identifiers.synset").data
         self._lemmas = Strings(export, "lemmas")
         self._glosses = Strings(export, "glosses")
-        self._titles = Strings(export, "titles")
 
         self.names = load_trie(export, "names")
         self.name_flags = load_array(export, "names.flags").data
@@ -162,9 +165,11 @@ class NameIndex:
         """The synset of an id, IRI, sense key, ILI, NLTK name, Wikidata item, or Wikipedia or DBpedia address."""
         key = identifier.strip().removeprefix(self.header.base_iri + synset_path(""))
         if key.isprintable():
-            for spelling in (key, key.lower(), cited_id(key)):
-                if spelling and (number := self._identifiers.get(spelling)) is not None:
+            for spelling in (str, str.lower, cited_id):
+                if (number := self._identifiers.get(spelling(key) or "")) is not None:
                     return int(self._identified[number])
+        if self.babelnet and (theirs := babelnet_id(key)) and (ours := self.babelnet.get(theirs)):
+            return self.find(ours)
         return None
 
     def resolve(self, identifier: str, lang: str = "en") -> int:
@@ -174,6 +179,11 @@ class NameIndex:
         for wiki in (lang, "en", "simple") if identifier.isprintable() else ():
             if (synset := self.find(titled_id(wiki, identifier))) is not None:
                 return synset
+        if babelnet_id(identifier.strip()):
+            raise NotFoundError(
+                f"{identifier} is BabelNet's id, and Shinar's are others, such as wn:02084071n. "
+                "`shinar babelnet-ids FILE` loads a table of yours from the one to the other."
+            )
         raise NotFoundError(
             f"No synset has the id {identifier[:200]!r}. "
             "Ids look like wn:02084071n, dog.n.01, dog%1:05:00::, i46360 or Q144."
@@ -200,10 +210,13 @@ class NameIndex:
 
     def label(self, synset: int, lang: str) -> str:
         """The best name in the language, else in English, else in any."""
-        return self._nearest(self._lemmas, synset, lang).partition(LEMMA_SEPARATOR)[0]
+        return self._nearest(self._lemmas, synset, lang)[0].partition(LEMMA_SEPARATOR)[0]
 
     def gloss(self, synset: int, lang: str) -> str:
         """The first definition in the language, else in English, else in any."""
+        return self._nearest(self._glosses, synset, lang)[0]
+
+    def gloss_with_language(self, synset: int, lang: str) -> tuple[str, str]:
         return self._nearest(self._glosses, synset, lang)
 
     def wikipedia(self, synset: int, lang: str) -> str | None:
@@ -213,8 +226,9 @@ class NameIndex:
     def _key(self, synset: int, lang: str) -> int:
         return synset * len(self._tags) + self._language_numbers[lang]
 
-    def _nearest(self, texts: Strings, synset: int, lang: str) -> str:
-        if text := texts.get(self._key(synset, lang)) or texts.get(self._key(synset, "en")):
-            return text
+    def _nearest(self, texts: Strings, synset: int, lang: str) -> tuple[str, str]:
+        for tag in (lang, "en"):
+            if text := texts.get(self._key(synset, tag)):
+                return text, tag
         others = texts.between(synset * len(self._tags), (synset + 1) * len(self._tags))
-        return others[0][1] if others else ""
+        return (others[0][1], self._tags[others[0][0] % len(self._tags)]) if others else ("", lang)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import platformdirs
 
-from shinar.release.errors import InputError
+from shinar.release.errors import InputError, TooLargeError
 
 
 def kb_folder(given: str | os.PathLike[str] | None = None) -> Path:
@@ -32,6 +32,7 @@ class Limits:
     """What one request may cost. `SHINAR_QUERY_SECONDS` sets `query_seconds`, and so on."""
 
     text_characters: int = _limit(5_000_000, "length of a text to disambiguate")
+    batch_items: int = _limit(1000, "texts or queries in one request")
     body_megabytes: int = _limit(32, "size of an HTTP request's body")
     client_seconds: int = _limit(20, "time that a client may stall while it sends or reads")
     query_characters: int = _limit(1_000_000, "length of a SPARQL query")
@@ -57,6 +58,10 @@ class Limits:
     @staticmethod
     def variable(limit: str) -> str:
         return f"SHINAR_{limit.upper()}"
+
+    def require_batch(self, items: int) -> None:
+        if items > self.batch_items:
+            raise TooLargeError(f"The request has {items:,} items, over {self.cite('batch_items')}. Send it in parts.")
 
     def cite(self, limit: str) -> str:
         """A limit as an error message names it."""

@@ -3,12 +3,18 @@
 import os
 
 from flask import Flask
+from werkzeug.routing import BaseConverter
 
 from shinar.ontology.iris import COLLECTIONS
 from shinar.release.settings import Limits, kb_folder
-from shinar.server import api, errors, linked_data, pages, sparql
+from shinar.server import annotator, api, errors, linked_data, pages, sparql
 from shinar.server.current import Current
 from shinar.server.front import Front
+from shinar.server.protocols import babelfy, babelnet, nif, reconciliation, spotlight
+
+
+class _Language(BaseConverter):
+    regex = "(?!api$)[A-Za-z]{2,3}(?:-[A-Za-z0-9-]+)?"
 
 
 def create_app(folder: str | os.PathLike[str] | None = None, limits: Limits | None = None) -> Flask:
@@ -16,8 +22,23 @@ def create_app(folder: str | os.PathLike[str] | None = None, limits: Limits | No
     limits = limits or Limits.from_environment()
     app = Flask("shinar.server")
     app.config["MAX_CONTENT_LENGTH"] = app.config["MAX_FORM_MEMORY_SIZE"] = limits.body_megabytes << 20
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600
     app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
-    for module in (api, errors, linked_data, pages, sparql):
+    app.jinja_env.tests["wikipedia"] = lambda source: source.startswith("wikipedia-")
+    app.url_map.converters["language"] = _Language
+    for module in (
+        annotator,
+        api,
+        errors,
+        linked_data,
+        pages,
+        sparql,
+        babelfy,
+        babelnet,
+        nif,
+        reconciliation,
+        spotlight,
+    ):
         app.register_blueprint(module.blueprint)
     segments = {rule.rule.split("/")[1] for rule in app.url_map.iter_rules()} | set(COLLECTIONS)
     app.wsgi_app = Front(sparql.Shortcut(app.wsgi_app), Current(kb_folder(folder), limits), segments)  # type: ignore[method-assign]

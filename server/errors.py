@@ -1,7 +1,9 @@
-"""Each error as one message: JSON under /api/, a page for a browser, and plain text elsewhere."""
+"""Each error as one message: in its protocol's JSON, as a page for a browser, or as plain text."""
+
+import re
 
 from flask import Blueprint, Response, request
-from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound, RequestEntityTooLarge
 
 from shinar.release import errors
 from shinar.server.current import current_kb
@@ -10,6 +12,8 @@ from shinar.sparql.pool import NotAcceptableError
 
 blueprint = Blueprint("errors", __name__)
 
+_BABEL = re.compile(r"/v\d/")
+_RECONCILE = re.compile(r"(/[\w-]+)?/reconcile(?!/preview)")
 _STATUSES: dict[type, int] = {
     errors.InputError: 400,
     errors.RefusedError: 403,
@@ -48,12 +52,21 @@ def _http_error(error: HTTPException) -> Response:
         response = _message(f"{request.path} takes {allowed}, not {request.method}.", 405)
         response.headers["Allow"] = allowed
         return response
+    if isinstance(error, InternalServerError):
+        return _message("Shinar met an error that it did not expect. The server's log has the details.", 500)
+    if isinstance(error, NotFound) and request.url_rule is None:
+        return _message(f"This server has no {request.path[:300]}.", 404)
     return _message(error.description or error.name, error.code or 500)
 
 
 def _message(text: str, status: int) -> Response:
-    if request.path.startswith("/api/"):
+    if request.path.startswith(("/api/", "/explore/")):
         return json_response({"error": text}, status)
+    if _BABEL.match(request.path):
+        # BabelNet calls an unknown synset a bad request.
+        return json_response({"message": text}, 400 if status == 404 and "id" in request.args else status)
+    if _RECONCILE.match(request.path):
+        return json_response({"status": "error", "message": text}, status)
     if wants_html(request.environ):
         return page("error.html", status, message=text)
     return Response(text + "\n", status, mimetype="text/plain")

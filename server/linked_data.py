@@ -1,7 +1,6 @@
 """Every IRI that Shinar mints, as a page or as RDF."""
 
 import re
-from collections import defaultdict
 from urllib.parse import quote, urlencode
 
 import pyoxigraph as ox
@@ -9,26 +8,17 @@ from flask import Blueprint, Response, abort, request
 from werkzeug.urls import iri_to_uri
 
 from shinar.api import KnowledgeBase
-from shinar.ontology.iris import COLLECTIONS, DATASET_PATH, sense_path, slug, source_path, synset_path
-from shinar.ontology.languages import language_name
-from shinar.ontology.vocabulary import PARTS_OF_SPEECH
+from shinar.ontology.iris import COLLECTIONS, DATASET_PATH, synset_path
 from shinar.release.errors import InputError, NotFoundError
 from shinar.server.current import current_kb
-from shinar.server.responses import HTML, negotiate, page
-from shinar.server.terms import Shown, Terms
+from shinar.server.resource_pages import node_page, synset_page
+from shinar.server.responses import HTML, negotiate
 from shinar.sparql.formats import GRAPH_FORMATS, named_formats
 from shinar.sparql.metadata import PREFIXES, term
 
 blueprint = Blueprint("linked_data", __name__)
 
 _SUFFIXES = {**GRAPH_FORMATS, "html": HTML}
-_ELSEWHERE = {
-    "Wikipedia": "foaf:isPrimaryTopicOf",
-    "same as": "skos:exactMatch",
-    "categories": "dcterms:subject",
-    "picture": "foaf:depiction",
-    "sources": "dcterms:source",
-}
 
 
 @blueprint.get("/.well-known/void")
@@ -52,7 +42,7 @@ def resolve(collection: str = "", rest: str = "") -> Response:
         return Response(status=301, headers={"Location": iri_to_uri(moved)})
     media_type = graph_type(suffix or request.args.get("format"))
     if media_type == HTML and collection == "synset":
-        response = _synset_page(kb, rest)
+        response = synset_page(kb, rest)
     else:
         response = _description(kb, path, media_type)
     response.vary.add("Accept")
@@ -94,7 +84,7 @@ def _description(kb: KnowledgeBase, path: str, media_type: str) -> Response:
     pages = {"prev": number - 1, "next": (number + 1) * more}
     turns = {rel: "?" + urlencode({**kept, "page": each}) for rel, each in pages.items() if each}
     if media_type == HTML:
-        response = _generic_page(kb, path, quads, turns)
+        response = node_page(kb, path, quads, turns)
     else:
         if more:
             this = kb.store.node(f"{path}?page={number}" if number > 1 else path)
@@ -102,45 +92,3 @@ def _description(kb: KnowledgeBase, path: str, media_type: str) -> Response:
         response = graph_response(quads, media_type)
     response.headers.setlist("Link", [f'<{address}>; rel="{rel}"' for rel, address in turns.items()])
     return response
-
-
-def _synset_page(kb: KnowledgeBase, synset_id: str) -> Response:
-    synset, terms = kb.synset(synset_id), Terms(kb)
-    # English first.
-    translations = {"en": [], **synset.translations()}
-    names = {
-        lang: [(it, sense_path(lang, slug(it), synset_id)) for it in lemmas] for lang, lemmas in translations.items()
-    }
-    related = {
-        name.replace("_", " "): [(kb.index.label(kb.index.resolve(each), "en"), synset_path(each)) for each in ids]
-        for name, ids in kb.store.relations(synset_id, translations["en"]).items()
-    }
-    return page(
-        "synset.html",
-        synset=synset,
-        pos=PARTS_OF_SPEECH[synset.pos],
-        names=names,
-        related=related,
-        elsewhere={
-            heading: [terms.show(ox.NamedNode(iri)) for iri in kb.store.values(synset_id, predicate)]
-            for heading, predicate in _ELSEWHERE.items()
-        },
-        glosses=kb.store.glosses(synset_id, examples=False),
-        examples=kb.store.glosses(synset_id, examples=True),
-        source_path=source_path,
-        language_name=language_name,
-        formats=GRAPH_FORMATS,
-    )
-
-
-def _generic_page(kb: KnowledgeBase, path: str, quads: list[ox.Quad], turns: dict[str, str]) -> Response:
-    terms, node = Terms(kb), kb.store.node(path)
-    subjects: defaultdict[Shown, defaultdict[Shown, list[Shown]]] = defaultdict(lambda: defaultdict(list))
-    incoming: defaultdict[Shown, list[Shown]] = defaultdict(list)
-    for quad in quads:
-        if str(quad.subject).partition("#")[0].rstrip(">") == f"<{node.value}":
-            subjects[terms.show(quad.subject)][terms.show(quad.predicate)].append(terms.show(quad.object))
-        elif quad.object == node:
-            incoming[terms.show(quad.predicate)].append(terms.show(quad.subject))
-    values = {"title": terms.show(node).text, "subjects": subjects, "incoming": incoming, "turns": turns}
-    return page("resource.html", 200, formats=GRAPH_FORMATS, **values)

@@ -1,50 +1,90 @@
-"""The home page, and the page of sources and licences."""
+"""The pages that are no IRI's: search, explore and about."""
+
+from itertools import groupby
 
 from flask import Blueprint, Response, request
 
-from shinar.disambiguation.request import Annotation
-from shinar.ontology.iris import source_path, synset_path
-from shinar.ontology.languages import language_name
-from shinar.release.errors import InputError
+from shinar.ontology.iris import lexicon_path, source_path
 from shinar.server.current import current_kb
-from shinar.server.errors import status_of
-from shinar.server.responses import page
+from shinar.server.resource_pages import relation_label
+from shinar.server.responses import json_response, page, reader
 
 blueprint = Blueprint("pages", __name__)
 
-_EXAMPLE = "He sat on the bank of the river and fished."
-# A browser chokes on the page long before the disambiguator does on the text.
-_LONGEST_TEXT = 200_000
+_EXAMPLES = {"bank": "en", "play": "en", "Lincoln": "en", "città": "it", "犬": "ja", "كتاب": "ar"}
+_MOST_RESULTS, _SUGGESTIONS, _NEIGHBOURS = 150, 6, 12
 
 
-@blueprint.route("/", methods=["GET", "POST"])
-def home() -> Response:
+@blueprint.get("/")
+def search() -> Response:
+    kb, seen, text = current_kb(), reader(), request.args.get("q", "").strip()[:300]
+    if not text:
+        examples = {word: lang for word, lang in _EXAMPLES.items() if lang in seen.languages and kb.search(word, lang)}
+        return page("search.html", text="", examples=examples, synsets=len(kb.index.ids))
+    elsewhere = [tag for tag in kb.languages_of(text) if tag != seen.lang]
+    found, lang = kb.search(text, seen.lang), seen.lang
+    if not found and elsewhere:
+        lang = elsewhere.pop(0)
+        found = kb.search(text, lang)
+    near = [] if found else kb.corrections(text, lang, _SUGGESTIONS) + kb.complete(text, lang, _SUGGESTIONS)
+    groups = [(pos, list(some)) for pos, some in groupby(found[:_MOST_RESULTS], key=lambda each: each.pos)]
+    shown = [tag for tag in dict.fromkeys([seen.lang, *seen.others]) if tag != lang]
+    values = {"groups": groups, "total": len(found), "lang": lang, "shown": shown, "elsewhere": elsewhere}
+    return page("search.html", 200, text=text, near=list(dict.fromkeys(each.word for each in near)), **values)
+
+
+@blueprint.get("/explore")
+def explore() -> Response:
+    kb, seen = current_kb(), reader()
+    if key := request.args.get("id"):
+        start = kb.synset(key, lang=seen.lang)
+    else:
+        start = next(iter(kb.search("dog")), kb.synset(kb.index.ids[0])).in_language(seen.lang)
+    return page("explore.html", start=start)
+
+
+@blueprint.get("/explore/neighbours")
+def neighbours() -> Response:
+    """The best-known few of each kind. Unlike the JSON API, this may change with the page that reads it."""
+    kb, seen = current_kb(), reader()
+    synset = kb.synset(request.args.get("id", ""), lang=seen.lang)
+    groups = [
+        {
+            "relation": relation,
+            "name": relation_label(kb, relation),
+            "total": total,
+            "members": [
+                {"id": each.id, "kind": each.kind, **seen.label(each)._asdict(), "inferred": stated.is_inferred}
+                for each, stated in zip(some, synset.provenance(relation, some), strict=True)
+            ],
+        }
+        for relation, total, some in synset.neighbourhood(_NEIGHBOURS)
+    ]
+    about = {
+        "id": synset.id,
+        "kind": synset.kind,
+        **seen.label(synset)._asdict(),
+        "gloss": seen.gloss(synset)._asdict(),
+    }
+    return json_response({**about, "groups": groups})
+
+
+@blueprint.get("/about")
+def about() -> Response:
     kb = current_kb()
-    form = {"text": _EXAMPLE, "lang": "", "mode": "", **request.values.to_dict()}
-    languages = sorted(((tag, language_name(tag)) for tag in kb.languages), key=lambda pair: pair[1])
-    values = {"form": form, "languages": languages, "modes": kb.disambiguator.modes("en"), "synset_path": synset_path}
-    if "text" not in request.values:
-        return page("home.html", 200, **values)
-    try:
-        if len(form["text"]) > _LONGEST_TEXT:
-            raise InputError(f"This page takes up to {_LONGEST_TEXT:,} characters. Send more to /api/disambiguate.")
-        result = kb.disambiguate(form["text"], form["lang"], mode=form["mode"])
-    except InputError as error:
-        return page("home.html", status_of(error), message=str(error), **values)
-    return page("home.html", 200, result=result, pieces=_pieces(form["text"], result["annotations"]), **values)
+    info = kb.info()
+    languages = sorted(info["languages"].items(), key=lambda pair: -pair[1]["senses"])
+    sources = sorted(((each, kb.cited_by(each.id)) for each in kb.credits.values()), key=lambda pair: -pair[1])
+    return page("about.html", about=info, counted=languages, sources=sources, paths=(lexicon_path, source_path))
 
 
-def _pieces(text: str, annotations: list[Annotation]) -> list[tuple[str, Annotation | None]]:
-    """The text cut at its annotations. Of overlapping ones, the longest is marked."""
-    pieces: list[tuple[str, Annotation | None]] = []
-    done = 0
-    for annotation in sorted(annotations, key=lambda each: (each["start"], -each["end"])):
-        if annotation["start"] >= done:
-            pieces += [(text[done : annotation["start"]], None), (annotation["text"], annotation)]
-            done = annotation["end"]
-    return [*pieces, (text[done:], None)]
-
-
-@blueprint.get("/sources")
-def sources() -> Response:
-    return page("sources.html", about=current_kb().info(), source_path=source_path)
+@blueprint.get("/related")
+def related() -> Response:
+    kb, relation = current_kb(), request.args.get("relation", "")
+    synset = kb.synset(request.args.get("id", ""), lang=reader().lang)
+    start = max(0, request.args.get("start", 0, int))
+    found = sorted(synset.related(relation), key=lambda each: -each.uses)
+    some = found[start : start + _MOST_RESULTS]
+    members = list(zip(some, synset.provenance(relation, some), strict=True))
+    name = relation_label(kb, relation)
+    return page("related.html", synset=synset, name=name, total=len(found), start=start, members=members)

@@ -5,12 +5,14 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 import msgspec
-from flask import Response, render_template, request
+from flask import Response, g, render_template, request
 from werkzeug.datastructures import MIMEAccept
 from werkzeug.http import parse_accept_header
 
 from shinar.ontology.iris import DEFAULT_BASE_IRI
+from shinar.ontology.vocabulary import PARTS_OF_SPEECH
 from shinar.server.current import current_kb
+from shinar.server.reader import Reader
 from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
 
 HTML = "text/html"
@@ -26,7 +28,14 @@ _STAND_INS = {
     HTML: ("application/xhtml+xml",),
 }
 _DATA_OR_PAGE = ("text/plain", *TABLE_FORMATS.values(), *GRAPH_FORMATS.values(), HTML)
-_POLICY = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'"
+_PAGE_HEADERS = {
+    # Commons redirects to its upload host. YASGUI's icons are data addresses.
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self' data: https://commons.wikimedia.org https://upload.wikimedia.org; "
+    "form-action 'self'; base-uri 'none'",
+    # An address may hold what the reader looked for.
+    "Referrer-Policy": "same-origin",
+}
 
 
 def json_response(value: object, status: int = 200) -> Response:
@@ -69,8 +78,15 @@ def public_root() -> str:
     return base if base != DEFAULT_BASE_IRI and (proxied or urlsplit(base).netloc == request.host) else request.root_url
 
 
-def page(template: str, status: int = 200, **values: object) -> Response:
+def reader(*, lenient: bool = False) -> Reader:
     """Pages link relatively, so that they work on any host, port and path prefix."""
-    root = "../" * (request.path.count("/") - 1) or "./"
-    content = render_template(template, root=root, **values)
-    return Response(content, status, {"Content-Security-Policy": _POLICY}, mimetype=HTML)
+    if "reader" not in g or lenient:
+        g.reader = Reader(current_kb(), "../" * (request.path.count("/") - 1) or "./", lenient=lenient)
+    seen: Reader = g.reader
+    return seen
+
+
+def page(template: str, status: int = 200, **values: object) -> Response:
+    seen = reader(lenient=status >= 400)
+    common = {"reader": seen, "root": seen.root, "status": status, "parts_of_speech": PARTS_OF_SPEECH}
+    return Response(render_template(template, **common | values), status, _PAGE_HEADERS, mimetype=HTML)

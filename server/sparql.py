@@ -1,6 +1,7 @@
 """The SPARQL 1.1 Protocol's query operation."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import islice
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -18,16 +19,19 @@ from shinar.server.gateway import HUNG_UP
 from shinar.server.linked_data import graph_response, graph_type
 from shinar.server.responses import page, preferred, public_root, wants_html
 from shinar.server.terms import Terms
+from shinar.sparql import EXAMPLES
+from shinar.sparql.babelnet_iris import with_our_iris
 from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS, named_formats
 from shinar.sparql.guard import READ_ONLY
 from shinar.sparql.metadata import service_description
 from shinar.sparql.pool import Result
-from shinar.sparql.protocol import Job
+from shinar.sparql.protocol import BABELNET, Job
 
 blueprint = Blueprint("sparql", __name__)
 
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 _TABLES, _GRAPHS = tuple(TABLE_FORMATS.values()), tuple(GRAPH_FORMATS.values())
+_BABELNET_PATH = "/babelnet/sparql"
 _FAILURE = "shinar.failure"
 _ROWS_ON_A_PAGE = 1000
 _EXAMPLE = """SELECT ?synset ?label ?definition WHERE {
@@ -46,7 +50,7 @@ class Shortcut:
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         method = environ["REQUEST_METHOD"]
         asks = method == "POST" or (method == "GET" and environ["QUERY_STRING"].startswith("query="))
-        if environ["PATH_INFO"] != "/sparql" or not asks or wants_html(environ):
+        if environ["PATH_INFO"] not in ("/sparql", _BABELNET_PATH) or not asks or wants_html(environ):
             return self._app(environ, start_response)
         asked, kb = Request(environ, populate_request=False), environ[KB]
         asked.max_content_length = asked.max_form_memory_size = kb.limits.body_megabytes << 20
@@ -63,6 +67,7 @@ class Shortcut:
 
 
 @blueprint.route("/sparql", methods=["GET", "POST"], strict_slashes=False)
+@blueprint.route(_BABELNET_PATH, methods=["GET", "POST"], strict_slashes=False)
 def endpoint() -> Response:
     if failure := request.environ.get(_FAILURE):
         raise failure
@@ -105,33 +110,53 @@ def answer(kb: KnowledgeBase, asked: Request, query: str | None, fields: dict[st
     table, graph = named_formats(name) if name else (None, None)
     if name and not (table or graph):
         raise InputError(f"There is no format {name[:40]!r}. Choose from: {', '.join(TABLE_FORMATS | GRAPH_FORMATS)}.")
-    job = _job(query, table or preferred(accept, _TABLES), graph or preferred(accept, _GRAPHS), fields)
+    job = _job(kb, asked, query, table or preferred(accept, _TABLES), graph or preferred(accept, _GRAPHS), fields)
     return kb.queries.stream(job, asked.environ.get(HUNG_UP, bool))
 
 
-def _job(query: str, table: str | None, graph: str | None, fields: dict[str, list[str]]) -> Job:
+def _job(
+    kb: KnowledgeBase, asked: Request, query: str, table: str | None, graph: str | None, fields: dict[str, list[str]]
+) -> Job:
+    explain = fields.get("explain", [""])[0].lower() not in ("", "0", "false")
+    if asked.path.startswith(_BABELNET_PATH):
+        # The graph that its clients name is our default one.
+        within = len(query) <= kb.limits.query_characters
+        return Job(with_our_iris(query, kb.index) if within else query, table, graph, explain=explain, model=BABELNET)
     default, named = (list(filter(None, fields.get(key, ()))) for key in ("default-graph-uri", "named-graph-uri"))
-    return Job(query, table, graph, default, named, fields.get("explain", [""])[0].lower() not in ("", "0", "false"))
+    return Job(query, table, graph, default, named, explain)
 
 
 def _page(query: str | None, fields: dict[str, list[str]]) -> Response:
     if query is None:
-        return page("sparql.html", query=_EXAMPLE)
+        return _editor(query=_EXAMPLE)
     kb = current_kb()
     try:
-        job = _job(query, TABLE_FORMATS["json"], GRAPH_FORMATS["ttl"], fields)
+        job = _job(kb, request, query, TABLE_FORMATS["json"], GRAPH_FORMATS["ttl"], fields)
         result = kb.queries.stream(job, request.environ.get(HUNG_UP, bool))
         if not isinstance(content := result.content, bytes):
             content.close()
             raise InputError("The result is too long for a page. Add a LIMIT, or `format=csv` to the request.")
     except ShinarError as error:
-        return page("sparql.html", status_of(error), query=query, message=str(error))
+        return _editor(status_of(error), query=query, message=str(error))
     if result.media_type == GRAPH_FORMATS["ttl"]:
-        return page("sparql.html", query=query, text=content.decode())
+        return _editor(query=query, text=content.decode())
     table = ox.parse_query_results(content, ox.QueryResultsFormat.JSON)
     if isinstance(table, ox.QueryBoolean):
-        return page("sparql.html", query=query, text=str(bool(table)).lower())
+        return _editor(query=query, text=str(bool(table)).lower())
     terms = Terms(kb)
     rows = [[terms.show(term) for term in solution] for solution in islice(table, _ROWS_ON_A_PAGE)]
     more = next(table, None) is not None
-    return page("sparql.html", query=query, heads=[each.value for each in table.variables], rows=rows, more=more)
+    return _editor(query=query, heads=[each.value for each in table.variables], rows=rows, more=more)
+
+
+def _editor(status: int = 200, **values: object) -> Response:
+    kb = current_kb()
+    setup = {"base": kb.base_iri, "prefixes": kb.store.prefixes, "terms": kb.vocabulary, "examples": _examples()}
+    return page("sparql.html", status, setup=setup, **values)
+
+
+@cache
+def _examples() -> dict[str, str]:
+    """By their first line."""
+    queries = [path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.glob("*.rq"))]
+    return {query.partition("\n")[0].strip("# ."): query for query in queries}

@@ -1,7 +1,8 @@
 """RDF terms as a page shows them."""
 
+import re
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import pyoxigraph as ox
 
@@ -9,6 +10,8 @@ from shinar.api import KnowledgeBase
 from shinar.ontology.iris import unslug
 from shinar.ontology.vocabulary import prefixes
 from shinar.sparql.metadata import PREFIXES
+
+_ARTICLE = re.compile(r"https://([a-z-]+)\.wikipedia\.org/wiki/(.+)")
 
 
 class Shown(NamedTuple):
@@ -32,6 +35,8 @@ class Terms:
         iri = term.value
         if not iri.startswith(self._kb.base_iri):
             # A query can make any IRI, a javascript: one too.
+            if article := _ARTICLE.fullmatch(iri):
+                return Shown(f"Wikipedia ({article[1]}): {unquote(article[2]).replace('_', ' ')}", url=iri)
             return Shown(self._prefixed(iri), url=iri if iri.startswith(("http://", "https://")) else "")
         path = iri.removeprefix(self._kb.base_iri)
         return Shown(self._name(path) or self._prefixed(iri), path=quote(path, safe="/:#~"))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from shinar.api import KnowledgeBase, Synset
+    from shinar.api.remote import RemoteKnowledgeBase
     from shinar.release.errors import InputError, LimitError, NotFoundError, ShinarError
     from shinar.release.settings import Limits
 
@@ -22,6 +23,7 @@ __all__ = [
     "NotFoundError",
     "ShinarError",
     "Synset",
+    "connect",
     "open",
 ]
 
@@ -31,6 +33,13 @@ def open(folder: str | os.PathLike[str] | None = None, *, limits: "Limits | None
     from shinar.api import KnowledgeBase
 
     return KnowledgeBase(folder, limits=limits)
+
+
+def connect(url: str, *, timeout: float = 120) -> "RemoteKnowledgeBase":
+    """The knowledge base that a Shinar server has, with the same methods as one on disk."""
+    from shinar.api.remote import RemoteKnowledgeBase
+
+    return RemoteKnowledgeBase(url, timeout)
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from shinar.sparql.estimates import constant
 from shinar.sparql.statistics import Statistics
-from shinar.sparql.syntax import Element, Node, Reader, children, outermost, text_of, variable, variables_in
+from shinar.sparql.syntax import Element, Node, Reader, children, outermost, spliced, text_of, variable, variables_in
 
 _COUNT = re.compile(r"count\s*\(\s*(distinct\s*)?(\*|[?$]\w+)\s*\)", re.IGNORECASE)
 _TALLY = "?_counted"
@@ -26,19 +26,11 @@ def counted(root: Node, statistics: Statistics, prefixes: Mapping[str, str], rea
         asked = _COUNT.fullmatch(text_of(aggregate))
         if not asked or (asked[2] != "*" and asked[2][1:] not in names) or (asked[1] and len(names) > 1):
             return None
-    source, pieces, done = root.text or b"", [], 0
-    for node in sorted([parts[1], *aggregates], key=lambda each: each.start_byte):
-        pieces += [
-            source[done : node.start_byte - root.start_byte].decode(),
-            "" if node is parts[1] else f"SUM({_TALLY})",
-        ]
-        done = node.end_byte - root.start_byte
-    rest = source[done:].decode()
-    keys = variables_in(" ".join([*pieces, rest])) & names
-    if "{" in "".join([*pieces, rest]) or not (table := _table(group[0], keys, statistics, prefixes)):
+    sums = [(each, f"SUM({_TALLY})") for each in aggregates]
+    rest = spliced(root, [*sums, (parts[1], "")])
+    if "{" in rest or not (table := _table(group[0], variables_in(rest) & names, statistics, prefixes)):
         return None
-    pieces[pieces.index("", 1)] = f" {{ {table} }} # from the statistics\n"
-    return "".join([*pieces, rest])
+    return spliced(root, [*sums, (parts[1], f" {{ {table} }} # from the statistics\n")])
 
 
 def _table(triple: Element, keys: frozenset[str], statistics: Statistics, prefixes: Mapping[str, str]) -> str | None:

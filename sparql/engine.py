@@ -1,14 +1,14 @@
 """A store with its planner, and the plans of recent shapes. Parsing can crash, so this lives in a worker."""
 
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
 from shinar.ontology.vocabulary import prefixes
 from shinar.release.errors import RefusedError, TooLargeError
 from shinar.release.settings import Limits
-from shinar.sparql import guard
+from shinar.sparql import babelnet_model, guard
 from shinar.sparql.estimates import Estimator
 from shinar.sparql.labels import Labels
 from shinar.sparql.planner import Plan, plan
@@ -49,6 +49,10 @@ class Engine:
         self._shapes = Shapes(base_iri, self._estimator.hubs)
         self._kept: dict[object, _Kept] = {}
 
+    def translate(self, query: str) -> str:
+        """From the model that it was written for."""
+        return query
+
     def prepare(self, query: str, *, whole_store: bool = True, hurry: bool = False) -> Prepared:
         """The query to run in its place. In a `hurry`, one that may be slow to parse only gets its endless `work`.
 
@@ -63,6 +67,7 @@ class Engine:
         if self.nesting(query) > _QUICKLY_PARSED and hurry:
             return Prepared("", inf, {})
         planned = self.plan(query, whole_store=whole_store)
+        guard.check(planned.text, self.prefixes, self.base_iri)
         used = {name: iri for name, iri in self.prefixes.items() if f"{name}:" in planned.text}
         prepared = Prepared(planned.text, planned.work, self.prefixes if "\\" in query else used)
         if shape and len(planned.text) <= 2 * _LONGEST_KEPT:
@@ -78,6 +83,7 @@ class Engine:
 
     def plan(self, query: str, *, whole_store: bool = True) -> Plan:
         self.check(query)
+        query = self.translate(query)
         try:
             planned = plan(query, self._estimator, self.prefixes, whole_store=whole_store)
             # The two parsers may disagree on where a string ends, so what will run is checked too.
@@ -91,3 +97,13 @@ class Engine:
     def check(self, query: str) -> None:
         guard.check(query, self.prefixes, self.base_iri)
         guard.parse_only(query, self.prefixes, self.base_iri)
+
+
+class BabelNetEngine(Engine):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.prefixes |= babelnet_model.PREFIXES
+        self._shapes = Shapes(self.base_iri, self._estimator.hubs, babelnet_model.PINNED)
+
+    def translate(self, query: str) -> str:
+        return babelnet_model.in_our_model(query, self.base_iri)

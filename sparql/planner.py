@@ -20,10 +20,12 @@ from shinar.sparql.syntax import (
     UnplannableError,
     certain,
     children,
+    declared_prefixes,
     last_step,
     outermost,
     parse,
     require_well_designed,
+    spliced,
     takes_bindings,
     text_of,
     variable,
@@ -65,10 +67,7 @@ def plan(query: str, estimator: Estimator, prefixes: Mapping[str, str], *, whole
     """Raises UnplannableError. Without `whole_store`, the request names graphs of its own."""
     try:
         root = parse(query)
-        declared = dict(prefixes)
-        for declaration in outermost(root, "prefix_declaration") if "prefix" in query.lower() else ():
-            name, address = map(text_of, children(declaration))
-            declared[name[:-1]] = address[1:-1]
+        declared = declared_prefixes(root, prefixes)
         planning = _Planning(estimator, declared, Reader(query))
         if whole_store and (text := counted(root, estimator.statistics, declared, planning.reader)):
             return Plan(text, 1, False)
@@ -94,15 +93,14 @@ class _Planning:
 
     def rewritten(self, node: Node, scope: Scope) -> str:
         """A node's text, with its groups planned."""
-        source, parts, done = node.text or b"", [], 0
+        planned = []
         for group in outermost(node, "group_graph_pattern"):
             # Only the body of an EXISTS has an outer scope here, and its filters are meant to see that.
             require_well_designed(elements := self.reader.group(group), scope.possible, scope.possible)
             step = self._group(elements, scope)
             self.work += step.work + step.rows
-            parts += [source[done : group.start_byte - node.start_byte].decode(), step.text]
-            done = group.end_byte - node.start_byte
-        return "".join(parts) + source[done:].decode()
+            planned.append((group, step.text))
+        return spliced(node, planned)
 
     def _group(self, group: list[Element], scope: Scope) -> Step:
         if len(group) > _MOST_PATTERNS:

@@ -4,6 +4,7 @@ import msgspec
 
 # A result up to this size is sent whole, so that its failure can still be told as such. The rest streams.
 HELD_BYTES = 1 << 20
+BABELNET = "babelnet"
 
 
 class Job(msgspec.Struct):
@@ -17,6 +18,8 @@ class Job(msgspec.Struct):
     explain: bool = False
     # Answer `slow`, and do not run it, unless it is expected to end at once.
     hurry: bool = True
+    # BABELNET, for a query that was written for that model.
+    model: str = ""
 
 
 class Reply(msgspec.Struct):

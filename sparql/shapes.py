@@ -33,7 +33,9 @@ class Shape(NamedTuple):
 
 
 class Shapes:
-    def __init__(self, base_iri: str, hubs: Mapping[str, int]) -> None:
+    def __init__(self, base_iri: str, hubs: Mapping[str, int], pinned: re.Pattern[str] | None = None) -> None:
+        """Terms that match `pinned` stay in the shape."""
+        self._pinned = pinned
         self._open = ('"', "synset:", f"<{base_iri}", *_ELSEWHERE)
         self._ontology = f"<{base_iri}ontology"
         self._synsets = f"<{base_iri}synset/"
@@ -52,6 +54,8 @@ class Shapes:
                 pieces[place] = None
             elif token[0] == "<" and "'" in token:
                 return Shape((query,), [])
+            elif self._pinned and self._pinned.fullmatch(token):
+                continue
             elif token.startswith(self._open) and not token.startswith(self._ontology):
                 term = f"{self._synsets}{token[7:]}>" if token[0] == "s" else token
                 # A plan is right for any terms, but quick only for those that are about as common.

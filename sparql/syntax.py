@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -13,6 +13,7 @@ Node = tree_sitter.Node
 
 # It finds names in strings too, which only makes the planner more careful.
 _VARIABLE = re.compile(r"[?$]([\w\u00b7-\U000effff]+)")
+_FRESH_EACH_TIME = re.compile("bnode|uuid|rand", re.IGNORECASE)
 _KINDS = {
     "optional_graph_pattern": "optional",
     "group_or_union_graph_pattern": "union",
@@ -74,6 +75,21 @@ def outermost(node: Node, kind: str) -> Iterator[Node]:
             yield from outermost(child, kind)
 
 
+def spliced(node: Node, replacements: list[tuple[Node, str]]) -> str:
+    """A node's text, with other texts in the place of some of its descendants."""
+    source, parts, done = node.text or b"", [], 0
+    for old, new in sorted(replacements, key=lambda each: each[0].start_byte):
+        parts += [source[done : old.start_byte - node.start_byte].decode(), new]
+        done = old.end_byte - node.start_byte
+    return "".join(parts) + source[done:].decode()
+
+
+def declared_prefixes(root: Node, known: Mapping[str, str]) -> dict[str, str]:
+    prologue = [each for each in root.named_children if each.type == "prologue"]
+    pairs = (map(text_of, children(each)) for part in prologue for each in outermost(part, "prefix_declaration"))
+    return {**known, **{name[:-1]: address[1:-1] for name, address in pairs}}
+
+
 def last_step(path: Node) -> str:
     """The text of the last part of a sequence."""
     is_sequence = path.type == "binary_path" and any(child.type == "/" for child in path.children)
@@ -92,8 +108,7 @@ class Reader:
         elements: list[Element] = []
         for child in children(node):
             if child.type == "triples_block":
-                for subject, *properties in map(children, children(child)):
-                    self._triples(self._term(subject, elements), properties, elements)
+                elements += self.triples(child)
                 continue
             kind = "select" if child.type == "sub_select" else _KINDS.get(child.type, "other")
             text = text_of(child)
@@ -101,6 +116,12 @@ class Reader:
                 raise UnplannableError("it has blank nodes and selects every variable")
             inner = children(child) if kind in ("optional", "union", "minus") else []
             elements.append(Element(kind, child, variables_in(text), groups=[self.group(each) for each in inner]))
+        return elements
+
+    def triples(self, block: Node) -> list[Element]:
+        elements: list[Element] = []
+        for subject, *properties in map(children, children(block)):
+            self._triples(self._term(subject, elements), properties, elements)
         return elements
 
     def _triples(self, subject: str, properties: list[Node], into: list[Element]) -> None:
@@ -156,6 +177,8 @@ def takes_bindings(group: list[Element], outer: frozenset[str], *, own_filters: 
                 fine = not own_filters or shared <= certain(group)
             case "optional":
                 fine = shared <= certain(group[:place]) and takes_bindings(element.groups[0], outer, own_filters=False)
+            case "bind":
+                fine = shared <= certain(group[:place]) and not _FRESH_EACH_TIME.search(text_of(element.node))
             case "values":
                 fine = not shared
             case _:

@@ -9,6 +9,7 @@ import resource
 import signal
 import sys
 from collections.abc import Callable
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -19,10 +20,10 @@ import pyoxigraph as ox
 from shinar.release.errors import ShinarError
 from shinar.release.files import read_versioned
 from shinar.release.settings import Limits
-from shinar.sparql.engine import Engine
+from shinar.sparql.engine import BabelNetEngine, Engine
 from shinar.sparql.formats import TABLE_FORMATS
 from shinar.sparql.labels import Labels, labels_file
-from shinar.sparql.protocol import HELD_BYTES, Job, Reply
+from shinar.sparql.protocol import BABELNET, HELD_BYTES, Job, Reply
 from shinar.sparql.statistics import Statistics, statistics_file
 from shinar.sparql.store import open_store
 
@@ -123,7 +124,8 @@ def main(descriptor: int, path: Path, base_iri: str, limits: Limits) -> None:
     except ShinarError as error:
         send(Reply(type(error).__name__, str(error)))
         return
-    engine = Engine(store, statistics, base_iri, limits, Labels(labels_file(path)))
+    parts = store, statistics, base_iri, limits, Labels(labels_file(path))
+    engines = cache(lambda model: BabelNetEngine(*parts) if model == BABELNET else Engine(*parts))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     allowed = _data_in_use() + (limits.query_megabytes << 20)
     resource.setrlimit(resource.RLIMIT_DATA, (allowed, allowed))
@@ -136,7 +138,7 @@ def main(descriptor: int, path: Path, base_iri: str, limits: Limits) -> None:
             return
         # Unhandled, the alarm ends the process even while the engine holds the GIL or the parent is gone.
         signal.alarm(limits.query_seconds)
-        reply = _last_reply(engine, job, _Output(send, limits.result_megabytes << 20))
+        reply = _last_reply(engines(job.model), job, _Output(send, limits.result_megabytes << 20))
         signal.alarm(0)
         reply.spent = not job.hurry and _data_in_use() > spent
         send(reply)

@@ -7,6 +7,7 @@ import hypothesis
 import pyarrow.parquet as pq
 import pytest
 from encoder import write_model
+from encyclopedia import add_encyclopedia
 from lexicon import write_nltk_data
 from running import run, serving
 
@@ -84,6 +85,19 @@ def server(home):
         "SHINAR_BODY_MEGABYTES": "1",
     }
     with serving(home, **limits) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def wiki(home, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wiki")
+    with shinar.open(add_encyclopedia(shutil.copytree(home, folder / "kb"), folder)) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def wiki_server(wiki):
+    with serving(wiki.home.folder) as url:
         yield url
 
 

@@ -69,7 +69,8 @@ def test_odd_names_resolve_behind_a_proxy(published, proxied):
         [row] = kb.query(f"SELECT * {{ {where}. ?l lime:entry ?e }}")
         for node in (row["e"], row["s"], row["c"]):
             response = requests.get(node.value.replace(kb.base_iri, proxied))
-            assert (rdflib.URIRef(node.value), RDF.type, None) in rdflib.Graph().parse(data=response.text), node
+            assert response.ok, (node, response.text)
+            assert (rdflib.URIRef(node.value), RDF.type, None) in rdflib.Graph().parse(data=response.content), node
 
 
 def test_links_and_redirects_stay_under_the_prefix(published, proxied):
@@ -156,7 +157,7 @@ def test_a_licence_s_dump_has_nothing_that_needs_another(home):
     assert all(each in french for each in ('"chien"@fr', '"rive"@fr', "source/wolf-fr"))
     assert not any(each in french for each in ('"dog"@en', "#hypernym", "#broader", "omw-wiktionary", "#definition"))
     shared = run("dump", "--kb", home, "--licence", "CC BY-SA 3.0", "--lang", "en,es")
-    assert all(each in shared for each in ('"doggo"@en', '"perro"@es'))
+    assert all(each in shared for each in ('"can"@es', '"perro"@es'))
     assert not any(each in shared for each in ("%1:05", '"domestic dog"', "barks", "@ar"))
     assert "They have: CC BY 3.0; " in refusal("dump", "--kb", home, "--licence", "GPL")
     assert "no language 'sv'" in refusal("dump", "--kb", home, "--lang", "sv")

@@ -86,22 +86,13 @@ def test_other_ids_redirect_and_unknown_ones_do_not(server):
 
 
 def test_every_link_of_the_pages_is_relative_and_leads_somewhere(server):
-    for path in ("?text=dog", "sources", "sparql", "synset/wn:15280497n", "sense/en/dog/wn:02084071n"):
+    for path in ("?q=dog", "about", "sparql", "synset/wn:15280497n", "sense/en/dog/wn:02084071n"):
         document = lxml.html.fromstring(requests.get(server + path, headers=BROWSER).text)
         links = {link for _, _, link, _ in document.iterlinks() if not link.startswith("http")}
         assert len(links) > 4
         for link in links:
             assert not link.startswith("/")
             assert requests.get(urljoin(server + path, link), headers=BROWSER).status_code == 200, link
-
-
-def test_the_home_page_marks_senses_and_keeps_text_as_text(server):
-    text = "<script>alert(1)</script> The dog </textarea> ran at 5 km/h"
-    document = lxml.html.fromstring(requests.post(server, {"text": text}).text)
-    [marked] = document.find_class("annotated")
-    assert marked.text_content() == text
-    assert [link.get("href") for link in marked] == ["./synset/wn:02084071n", "./synset/wn:15280497n"]
-    assert not document.findall(".//script")
 
 
 def test_a_result_is_never_a_script_link(server):

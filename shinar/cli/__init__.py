@@ -24,6 +24,7 @@ for _command in (
     dumping.dump,
     lexical.lookup,
     lexical.translate,
+    lexical.babelnet_ids,
     linking.disambiguate,
     linking.evaluate,
 ):

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from shinar.cli.options import echo_json, format_option, kb_option, lang_option, open_kb, pos_option
-from shinar.release.errors import NoStoreError, NotFoundError
+from shinar.cli.reading import read_text
+from shinar.release.errors import InputError, NoStoreError, NotFoundError
 
 if TYPE_CHECKING:
     from shinar.api import KnowledgeBase, Synset
@@ -54,13 +55,13 @@ def lookup(word_or_id: str, kb: str | None, lang: str, pos: str | None, output: 
 
 
 def _details(synset: "Synset") -> dict[str, Any]:
-    details: dict[str, Any] = {"translations": synset.translations()}
-    # An export alone has no examples or relations.
+    relations = {name: [each.id for each in related] for name, related in synset.relations().items() if name != "link"}
+    details: dict[str, Any] = {"translations": synset.translations(), "relations": relations}
+    # An export alone has no examples or merges.
     with suppress(NoStoreError):
         details["members"] = synset.members()
         details["merges"] = [merge._asdict() for merge in synset.merges()]
         details["examples"] = synset.examples()
-        details["relations"] = {name: [each.id for each in related] for name, related in synset.relations().items()}
     return details
 
 
@@ -84,3 +85,19 @@ def translate(word: str, to: str, kb: str | None, lang: str, pos: str | None, ou
         return
     for synset, names in translations.items():
         click.echo(_line(synset, names))
+
+
+@click.command("babelnet-ids")
+@click.argument("file")
+@kb_option
+def babelnet_ids(file: str, kb: str | None) -> None:
+    """Load your table of BabelNet ids and WordNet 3.0 offsets, so that those ids resolve."""
+    from shinar.release.babelnet_ids import BabelNetIds, read_table
+
+    opened, text = open_kb(kb), read_text(file)
+    try:
+        table, unknown = read_table(text, lambda cited: None if opened.index.find(cited) is None else cited)
+    except InputError as error:
+        raise InputError(f"Cannot use {file}. {error}") from error
+    BabelNetIds(opened.home.folder).add(table)
+    click.echo(f"{len(table):,} BabelNet ids now resolve." + f" Left out: {unknown:,} unknown offsets." * bool(unknown))

@@ -1,0 +1,1 @@
+"""Other services' wire formats, each a thin adapter over the Python API."""

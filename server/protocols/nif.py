@@ -1,0 +1,89 @@
+"""NIF, as GERBIL sends it: link the mentions that a text has, or else find them too."""
+
+from typing import Any
+
+import pyoxigraph as ox
+from flask import Blueprint, Response, abort, request
+
+from shinar.api import KnowledgeBase
+from shinar.disambiguation import nif
+from shinar.disambiguation.request import ALL, ARTICLE, WIKIPEDIA, Annotation, Request, Span
+from shinar.release.errors import InputError, TooLargeError
+from shinar.server.current import current_kb
+from shinar.server.protocols.parameters import Parameters
+from shinar.server.responses import negotiate, public_root
+from shinar.sparql.formats import GRAPH_FORMATS
+from shinar.sparql.shapes import nesting
+
+blueprint = Blueprint("nif", __name__)
+
+_UNREAD = ("application/rdf+xml", "application/ld+json", "application/json", "application/xml", "multipart/form-data")
+
+
+@blueprint.post("/nif")
+def link() -> Response:
+    kb, body = current_kb(), request.get_data()
+    if request.mimetype in _UNREAD:
+        abort(415, "POST NIF as text/turtle or application/n-triples, or a bare text as text/plain.")
+    try:
+        content = body.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError("The body is not UTF-8 text.") from error
+    if request.mimetype == "text/plain" and "isString" not in content:
+        text, quads = nif.new_text(f"{public_root()}text", content)
+        texts = [text]
+    else:
+        quads = _parsed(kb, content)
+        texts = nif.read_texts(quads)[0]
+    if not texts:
+        raise InputError("The NIF has no text. It needs a nif:Context with a nif:isString.")
+    kb.limits.require_batch(len(texts))
+    given = Parameters()
+    return turtle([*quads, *(quad for text in texts for quad in _links(kb, text, given))])
+
+
+def turtle(quads: list[ox.Quad]) -> Response:
+    """Or the other RDF that the client asks for."""
+    media_type = negotiate(tuple(GRAPH_FORMATS.values())) or GRAPH_FORMATS["ttl"]
+    content = ox.serialize(quads, format=ox.RdfFormat.from_media_type(media_type), prefixes=nif.PREFIXES)
+    return Response(content, headers={"Vary": "Accept"}, mimetype=media_type)
+
+
+def phrases(kb: KnowledgeBase, text: nif.Text, annotations: list[Annotation]) -> list[ox.Quad]:
+    quads = []
+    for annotation in annotations:
+        node, phrase = nif.new_phrase(text, annotation["start"], annotation["end"])
+        quads += phrase + _linked(kb, node, annotation)
+    return quads
+
+
+def identity(kb: KnowledgeBase, annotation: Annotation) -> str:
+    return (annotation["wikipedia"] and kb.dbpedia(annotation["id"])) or annotation["iri"]
+
+
+def _linked(kb: KnowledgeBase, node: Any, annotation: Annotation) -> list[ox.Quad]:
+    return nif.linked(node, identity(kb, annotation), annotation["score"])
+
+
+def _parsed(kb: KnowledgeBase, content: str) -> list[ox.Quad]:
+    # Only triple terms make the parser recurse.
+    if "<<" in content and nesting(content, kb.limits.query_levels) > kb.limits.query_levels:
+        raise TooLargeError(f"The Turtle's brackets are nested past {kb.limits.cite('query_levels')}.")
+    try:
+        return list(ox.parse(content, ox.RdfFormat.TURTLE, base_iri=f"{kb.base_iri}text"))
+    except SyntaxError as error:
+        raise InputError(f"The body is not valid Turtle: {str(error)[:300]}") from error
+
+
+def _links(kb: KnowledgeBase, text: nif.Text, given: Parameters) -> list[ox.Quad]:
+    asked = Request(text.text, given.get("lang") or text.lang, given.get("mode"), inventory=given.get("inventory"))
+    asked.threshold = given.number("threshold", 0, 1) or 0.0
+    if not text.phrases:
+        asked.kind = None if (kind := given.get("kind") or ARTICLE) == ALL else kind
+        return phrases(kb, text, kb.disambiguate(asked)["annotations"])
+    asked.inventory = asked.inventory or (WIKIPEDIA if kb.index.has_wikipedia else None)
+    asked.spans = [Span(*bounds) for bounds in dict.fromkeys((each.start, each.end) for each in text.phrases)]
+    found = {(each["start"], each["end"]): each for each in kb.disambiguate(asked)["annotations"]}
+    # A phrase that came with its link keeps it.
+    unlinked = (each for each in text.phrases if not each.identities and (each.start, each.end) in found)
+    return [quad for each in unlinked for quad in _linked(kb, each.node, found[each.start, each.end])]
