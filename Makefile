@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: serve setup test lint check-core bench bench-linking bench-sparql train lock
+.PHONY: serve setup test lint check-core check-install bench bench-linking bench-sparql train lock
 
 serve: $(READY)
 	@$(BIN)/shinar build --if-needed $(if $(LANGUAGES),--languages "$(LANGUAGES)") $(call given,NLTK_DATA,--nltk-data) $(call given,ENCODER,--encoder)
@@ -31,11 +31,19 @@ lint: $(READY)
 	rm -rf build/lib && mkdir -p build/lib && cp -R shinar build/lib/
 	cp -R api disambiguation kg ontology release server sparql build/lib/shinar/
 	cd build/lib && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p shinar
+	cd build/lib && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
 
 # Builds the real data for English and four more languages, and checks its answers. ENCODER=default adds ten minutes.
 check-core: $(READY)
 	$(BIN)/shinar build --kb build/check-core --languages es,fr,ja,ar --encoder $(or $(ENCODER),none)
 	SHINAR_TEST_CORE=build/check-core $(BIN)/pytest tests/test_core.py
+
+# The wheel, in a clean environment. INSTALL=git+file://$$PWD checks that way instead.
+check-install: $(READY)
+	rm -rf build/lib build/install && $(BIN)/uv build --quiet --wheel --out-dir build/install
+	$(BIN)/uv venv --quiet build/install/venv
+	$(BIN)/uv pip install --quiet --python build/install/venv --constraints requirements.lock $(or $(INSTALL),build/install/*.whl)
+	build/install/venv/bin/python tests/check_install.py
 
 bench: $(READY)
 	$(BIN)/python bench/build.py build/bench

@@ -19,9 +19,10 @@ from shinar.disambiguation.request import Request, Result, parse_pos
 from shinar.ontology.iris import DATASET_PATH, iri_path, source_path
 from shinar.ontology.vocabulary import NAMESPACES
 from shinar.release.babelnet_ids import BabelNetIds
+from shinar.release.errors import ReleaseError
 from shinar.release.files import damaged, read_versioned
 from shinar.release.home import Home
-from shinar.release.manifest import Credit
+from shinar.release.manifest import Credit, verify
 from shinar.release.names import POS, NameIndex
 from shinar.release.settings import Limits, kb_folder
 from shinar.sparql.descriptions import Description, describe
@@ -55,14 +56,13 @@ class KnowledgeBase(BaseKnowledgeBase[Synset]):
         self._queries.close()
         self._release.release_lease()
 
-    def check(self) -> None:
-        """Raise ReleaseError if a file of the release is missing or cut off."""
-        manifest = self._release.manifest
-        for name, size in manifest.files.items() if manifest else ():
-            path = self._release.export.parent / name
-            # A sidecar may delete the whole store.
-            if path.parent.exists() and (not path.exists() or path.stat().st_size != size):
-                raise damaged(path, f"it should have {size:,} bytes")
+    def check(self, *, quickly: bool = True) -> None:
+        """Raise ReleaseError if a file of the release is missing or cut off. Unless `quickly`, if it has changed."""
+        folder, manifest = self._release.export.parent, self._release.manifest
+        if not manifest and not quickly:
+            raise ReleaseError("An export alone has no checksums. One from `shinar pack --export-only` does.")
+        if manifest and (faults := verify(folder, manifest, quickly=quickly)):
+            raise damaged(folder, "; ".join(faults[:20]))
 
     @property
     def release(self) -> str:
@@ -80,6 +80,11 @@ class KnowledgeBase(BaseKnowledgeBase[Synset]):
     @property
     def languages(self) -> list[str]:
         return list(self.index.header.languages)
+
+    @cached_property
+    def has_store(self) -> bool:
+        """False for an export alone."""
+        return self._release.store.is_dir()
 
     @cached_property
     def store(self) -> Store:
@@ -202,7 +207,7 @@ class KnowledgeBase(BaseKnowledgeBase[Synset]):
 
     @cached_property
     def has_pictures(self) -> bool:
-        return self._release.store.is_dir() and self.store.term("foaf:depiction").value in self._statistics.predicates
+        return self.has_store and self.store.term("foaf:depiction").value in self._statistics.predicates
 
     @cached_property
     def vocabulary(self) -> list[str]:
@@ -214,7 +219,7 @@ class KnowledgeBase(BaseKnowledgeBase[Synset]):
 
     def cited_by(self, source_id: str) -> int:
         """How many facts cite a source."""
-        if not self._release.store.is_dir():
+        if not self.has_store:
             return 0
         source, cites = self.store.node(source_path(source_id)), self.store.term("dcterms:source")
         counted = self._statistics.predicates[cites.value].common.get(str(source))

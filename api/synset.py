@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from shinar.api.base import BaseSynset, Edge
+from shinar.sparql.store import Provenance
 
 if TYPE_CHECKING:
     from shinar.api.knowledge_base import KnowledgeBase
-    from shinar.sparql.store import Gloss, Merge, Picture, Provenance, Sense
+    from shinar.sparql.store import Gloss, Merge, Picture, Sense
 
 
 class Synset(BaseSynset):
@@ -73,8 +74,10 @@ class Synset(BaseSynset):
         found = self._kb.network.neighbourhood(self._number, self._kb.index.uses, most)
         return [(relation, total, [self._other(each) for each in some]) for relation, total, some in found]
 
-    def provenance(self, relation: str, others: Sequence[Self]) -> list["Provenance"]:
+    def provenance(self, relation: str, others: Sequence[Self]) -> list[Provenance]:
         """Where its relation to each of some synsets comes from."""
+        if not self._kb.has_store:
+            return [Provenance([])] * len(others)
         return self._kb.store.provenance(self.id, relation, [each.id for each in others])
 
     def hypernyms(self) -> list[Self]:

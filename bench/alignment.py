@@ -17,7 +17,7 @@ import shinar
 from shinar.disambiguation.training import examples_of, softmax_loss
 from shinar.kg import align, core_data
 from shinar.kg.database import columns, open_database
-from shinar.kg.executor import local_executor
+from shinar.kg.executor import Resources
 from shinar.kg.merge import resolve
 from shinar.kg.progress import Progress
 from shinar.kg.read import read_sources
@@ -39,7 +39,7 @@ def refit(dump: str, instances: str) -> None:
     cache, progress = cache_folder(), Progress()
     core_data.fetch(list(core_data.CORPORA), cache, progress)
     sources = [Source(kind, str(core_data.cached_path(cache, name))) for name, kind in core_data.CORPORA.items()]
-    with local_executor() as executor:
+    with Resources().executor() as executor:
         _, tables = read_sources([*sources, Source("wikipedia", dump)], cache, executor, progress)
     with tempfile.TemporaryDirectory() as scratch, open_database(Path(scratch), tables) as db:
         resolve(db, keep_link_targets=True)

@@ -6,8 +6,6 @@ python bench/serve.py KB
 import http.client
 import json
 import random
-import re
-import subprocess
 import sys
 import time
 from collections.abc import Iterable
@@ -16,7 +14,7 @@ from urllib.parse import quote
 
 import numpy as np
 import psutil
-from measure import SHINAR, example_sentences, report
+from measure import example_sentences, report, served
 
 import shinar
 
@@ -69,37 +67,32 @@ def main(folder: str) -> None:
         export = str(Path(kb.info()["path"], "export"))
 
     started = time.monotonic()
-    command = [SHINAR, "serve", "--kb", folder, "--port", "0", "--workers", "2"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            port = int(re.findall(r":(\d+)/", next(iter(server.stdout or ())))[0])
-            report("ready", seconds=time.monotonic() - started)
-            for offset, accept in enumerate(("text/turtle", "application/ld+json", "text/html")):
-                for name, some in (("random", ids), ("common", common)):
-                    paths = ((f"/synset/{each}", None) for each in some[offset::3])
-                    time_requests(f"IRI of a {name} synset, {accept}", port, paths, accept)
-            queries = (TRANSLATE.format(word=json.dumps(word)) for word in words[:1000])
-            time_requests("SPARQL translation", port, ((f"/sparql?query={quote(each)}", None) for each in queries))
-            # Several connections, so that both workers get their share.
-            for number, mode in enumerate(modes * 2):
-                bodies = (json.dumps({"text": text, "mode": mode}) for text in sentences[number::10])
-                time_requests(f"one sentence, {mode}", port, (("/api/disambiguate", body) for body in bodies))
-            for mode in modes[:-1]:
-                time_requests(
-                    f"a book, {mode}",
-                    port,
-                    [("/api/disambiguate", json.dumps({"text": " ".join(sentences), "mode": mode}))],
-                )
-            report_workers("worker, after English", server.pid, export)
-            for lang in foreign * 2:
-                time_requests(
-                    f"one sentence, {lang} detected",
-                    port,
-                    [("/api/disambiguate", json.dumps({"text": FOREIGN[lang]}))] * 50,
-                )
-            report_workers("worker, after other languages too", server.pid, export)
-        finally:
-            server.terminate()
+    with served(folder, "--workers", "2") as (pid, port):
+        report("ready", seconds=time.monotonic() - started)
+        for offset, accept in enumerate(("text/turtle", "application/ld+json", "text/html")):
+            for name, some in (("random", ids), ("common", common)):
+                paths = ((f"/synset/{each}", None) for each in some[offset::3])
+                time_requests(f"IRI of a {name} synset, {accept}", port, paths, accept)
+        queries = (TRANSLATE.format(word=json.dumps(word)) for word in words[:1000])
+        time_requests("SPARQL translation", port, ((f"/sparql?query={quote(each)}", None) for each in queries))
+        # Several connections, so that both workers get their share.
+        for number, mode in enumerate(modes * 2):
+            bodies = (json.dumps({"text": text, "mode": mode}) for text in sentences[number::10])
+            time_requests(f"one sentence, {mode}", port, (("/api/disambiguate", body) for body in bodies))
+        for mode in modes[:-1]:
+            time_requests(
+                f"a book, {mode}",
+                port,
+                [("/api/disambiguate", json.dumps({"text": " ".join(sentences), "mode": mode}))],
+            )
+        report_workers("worker, after English", pid, export)
+        for lang in foreign * 2:
+            time_requests(
+                f"one sentence, {lang} detected",
+                port,
+                [("/api/disambiguate", json.dumps({"text": FOREIGN[lang]}))] * 50,
+            )
+        report_workers("worker, after other languages too", pid, export)
 
 
 if __name__ == "__main__":

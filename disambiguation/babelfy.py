@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from shinar.disambiguation import scratch
 from shinar.disambiguation.context import Context, Ranking
 from shinar.disambiguation.signatures import Csr
 from shinar.release.arrays import Array
@@ -37,7 +38,9 @@ class Graph(NamedTuple):
 
 def rank(context: Context, signatures: Csr, is_entity: Array, *, densest: bool = True) -> Ranking:
     """A candidate's score is its share of its fragment's. Below the threshold all get 0, and the commonest wins."""
-    graph = Graph(*interpretation_graph(context, signatures, np.zeros(len(is_entity), np.int32)))
+    with scratch.zeros(len(is_entity), np.int32) as head:
+        graph = Graph(*interpretation_graph(context, signatures, head))
+        head[graph.synset] = 0
     # A fragment is a name when every meaning of it is an entity.
     kinds = np.minimum.reduceat(is_entity[graph.synset], graph.nodes[:-1]).astype(np.int64)
     alive = (

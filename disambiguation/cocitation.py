@@ -18,10 +18,15 @@ _CHANCE = 0.02
 
 
 @numba.njit(cache=True, nogil=True)
-def write_cocitation(context: Context, network: Network, voters: Voters, asked: Array, rows: Array) -> None:
-    """Each page's likeness to the passage is the cosine of their links. A candidate gets that of its neighbours."""
+def write_cocitation(
+    context: Context, network: Network, voters: Voters, asked: Array, rows: Array, shared: Array
+) -> None:
+    """Each page's likeness to the passage is the cosine of their links. A candidate gets that of its neighbours.
+
+    `shared` has a zero for each synset, before and after.
+    """
     edges, neighbours = network.graph.indptr, network.graph.indices
-    shared, given = np.zeros(len(edges), np.float32), np.zeros(len(context.candidates), np.float32)
+    given = np.zeros(len(context.candidates), np.float32)
     for term in range(len(context.lemma)):
         for voter in range(context.indptr[term], context.indptr[term + 1]):
             synset = context.candidates[voter].synset
@@ -54,3 +59,8 @@ def write_cocitation(context: Context, network: Network, voters: Voters, asked: 
             row[COCITED_MOST] = np.log1p(most / _CHANCE)
         if first_row[term] < 0:
             first_row[term] = context.starts[mention]
+    for voter in np.flatnonzero(given):
+        synset = context.candidates[voter].synset
+        shared[synset] = 0
+        for edge in range(edges[synset], edges[synset + 1]):
+            shared[neighbours[edge]] = 0

@@ -15,9 +15,9 @@ PREFIXES = {
     "itsrdf": "http://www.w3.org/2005/11/its/rdf#",
     "xsd": NAMESPACES["xsd"],
 }
+HEAD = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items())
 _NIF, _ITS = PREFIXES["nif"], PREFIXES["itsrdf"]
 _TYPE = ox.NamedNode(NAMESPACES["rdf"] + "type")
-_INDEX = ox.NamedNode(NAMESPACES["xsd"] + "nonNegativeInteger")
 _STRUCTURE = {_NIF + name for name in ("Context", "Sentence", "Paragraph", "Title", "Section")}
 
 
@@ -63,26 +63,27 @@ def read_texts(quads: Iterable[ox.Quad]) -> tuple[list[Text], list[Phrase]]:
     return list(texts.values()), lost
 
 
-def _string(node: Any, kind: str, start: int, end: int, **more: Any) -> list[ox.Quad]:
-    bounds = {"beginIndex": start, "endIndex": end}
-    values = {name: ox.Literal(str(place), datatype=_INDEX) for name, place in bounds.items()} | more
-    kinds = [ox.Quad(node, _TYPE, ox.NamedNode(_NIF + each)) for each in (kind, "RFC5147String", "String")]
-    return kinds + [ox.Quad(node, ox.NamedNode(_NIF + name), value) for name, value in values.items()]
+def _string(node: object, kind: str, start: int, end: int) -> str:
+    bounds = f'nif:beginIndex "{start}"^^xsd:nonNegativeInteger ; nif:endIndex "{end}"^^xsd:nonNegativeInteger'
+    return f"{node} a nif:{kind} , nif:RFC5147String , nif:String ;\n\t{bounds}"
 
 
-def new_text(document: str, text: str) -> tuple[Text, list[ox.Quad]]:
+def new_text(document: str, text: str) -> tuple[Text, str]:
+    """With its Turtle. Terms write themselves, escapes and all."""
     node = ox.NamedNode(f"{document}#char=0,{len(text)}")
-    return Text(node, text, None, []), _string(node, "Context", 0, len(text), isString=ox.Literal(text))
+    return Text(
+        node, text, None, []
+    ), f"{_string(node, 'Context', 0, len(text))} ;\n\tnif:isString {ox.Literal(text)} .\n"
 
 
-def new_phrase(text: Text, start: int, end: int) -> tuple[Any, list[ox.Quad]]:
+def new_phrase(text: Text, start: int, end: int) -> tuple[Any, str]:
     named = isinstance(text.node, ox.NamedNode)
     node = ox.NamedNode(f"{_stem(text)}#char={start},{end}") if named else ox.BlankNode()
     if node == text.node:
         # The whole text is one phrase, and a node cannot be both.
         node = ox.NamedNode(f"{_stem(text)}#offset_{start}_{end}")
-    anchor = ox.Literal(text.text[start:end])
-    return node, _string(node, "Phrase", start, end, anchorOf=anchor, referenceContext=text.node)
+    where = f"nif:anchorOf {ox.Literal(text.text[start:end])} ; nif:referenceContext {text.node}"
+    return node, f"{_string(node, 'Phrase', start, end)} ;\n\t{where} .\n"
 
 
 def _stem(text: Text) -> str:
@@ -91,6 +92,5 @@ def _stem(text: Text) -> str:
     return str(stem if re.match(r"$|char=0,|offset_0_", fragment) else f"{stem}/{fragment}")
 
 
-def linked(node: Any, identity: str, confidence: float) -> list[ox.Quad]:
-    values = {"taIdentRef": ox.NamedNode(identity), "taConfidence": ox.Literal(float(confidence))}
-    return [ox.Quad(node, ox.NamedNode(_ITS + name), value) for name, value in values.items()]  # type: ignore[arg-type]
+def linked(node: object, identity: str, confidence: float) -> str:
+    return f'{node} itsrdf:taIdentRef <{identity}> ; itsrdf:taConfidence "{confidence}"^^xsd:double .\n'

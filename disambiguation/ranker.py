@@ -9,7 +9,7 @@ import msgspec
 import numba
 import numpy as np
 
-from shinar.disambiguation import collocations, features, vectors
+from shinar.disambiguation import collocations, features, scratch, vectors
 from shinar.disambiguation.cocitation import write_cocitation
 from shinar.disambiguation.context import Context, Ranking, context_of
 from shinar.disambiguation.encoder import Encoder, Marked
@@ -115,7 +115,8 @@ class Ranker:
         voters = features.voters_of(context, self.network, shares, rows)
         features.write_votes(context, self.network, voters, asked, rows)
         if len(names):
-            write_cocitation(context, self.network, voters, names, rows)
+            with scratch.zeros(len(self.network.pos), np.float32) as shared:
+                write_cocitation(context, self.network, voters, names, rows, shared)
         return Evidence(context, voters, terms, rows)
 
     def _write_encoded(self, role: str, text: Marked, context: Context, mentions: Array, rows: Array) -> None:

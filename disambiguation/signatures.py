@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from shinar.release.arrays import Array, load_array, save_arrays
+from shinar.release.arrays import Array, appending, load_array, save_arrays
 
 RESTART = 0.15
 # A node is pushed while its residual is above this much for each of its edges.
 TOLERANCE = 1e-4
 # Keeping 1,000 at a fifth of the tolerance scores the same on the tuning sets, at four times the cost.
 SIZE = 300
+_LARGE = 1_000_000
 
 
 class Csr(NamedTuple):
@@ -65,13 +66,30 @@ def signatures(graph: Csr, start: int, stop: int, tolerance: float = TOLERANCE, 
     return Csr(*_push(*graph, start, stop, RESTART, tolerance, size))
 
 
+def budget(nodes: int) -> tuple[float, int]:
+    """The tolerance and the size. A large graph's signatures take under 1,000 bytes a node."""
+    return (TOLERANCE, SIZE) if nodes <= _LARGE else (3 * TOLERANCE, 123)
+
+
 def signature_block(export: Path, start: int, stop: int) -> Csr:
-    return signatures(load_csr(export, "graph"), start, stop)
+    graph = load_csr(export, "graph")
+    return signatures(graph, start, stop, *budget(len(graph.indptr) - 1))
 
 
-def join_blocks(blocks: Iterable[Csr]) -> Csr:
-    lengths, indices, weights = zip(*((np.diff(b.indptr), b.indices, b.weights) for b in blocks), strict=True)
-    return Csr(np.cumsum(np.concatenate([[0], *lengths])), np.concatenate(indices), np.concatenate(weights))
+def save_signatures(export: Path, blocks: Iterable[Csr]) -> None:
+    """Only one block is in memory at a time."""
+    done = 0
+    with (
+        appending(export, "signatures.indptr", np.int64) as indptr,
+        appending(export, "signatures.indices", np.int32) as indices,
+        appending(export, "signatures.weights", np.float32) as weights,
+    ):
+        indptr(np.zeros(1))
+        for block in blocks:
+            indptr(done + block.indptr[1:])
+            indices(block.indices)
+            weights(block.weights)
+            done += len(block.indices)
 
 
 @numba.njit(cache=True, nogil=True)

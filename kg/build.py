@@ -16,7 +16,7 @@ from shinar.kg.disk import naming_full_disk, require_space
 from shinar.kg.emit import load_store
 from shinar.kg.encoders import Models, fetch_models
 from shinar.kg.estimate import announce, disk_needed
-from shinar.kg.executor import local_executor
+from shinar.kg.executor import Resources
 from shinar.kg.export import UNPUBLISHED, write_export
 from shinar.kg.merge import merge
 from shinar.kg.progress import Progress
@@ -26,13 +26,13 @@ from shinar.release.corrections import Corrections, load_corrections
 from shinar.release.errors import InputError
 from shinar.release.files import FORMAT, write_json
 from shinar.release.home import Home
-from shinar.release.manifest import Credit, Input, Manifest
+from shinar.release.manifest import MANIFEST, Credit, Input, Manifest, list_files
 from shinar.release.names import NameIndex
 from shinar.release.recipe import SINGLE_KINDS, Recipe, Source, save_recipe
 from shinar.release.settings import Limits
 
 
-def build(home: Home, recipe: Recipe, cache: Path, progress: Progress) -> Manifest:
+def build(home: Home, recipe: Recipe, cache: Path, progress: Progress, resources: Resources) -> Manifest:
     """Write a release and make it the current one. On any failure the one before stays."""
     corpora = _preset_corpora(recipe)
     kinds = {core_data.CORPORA[name] for name in corpora} | {source.kind for source in recipe.sources}
@@ -44,12 +44,12 @@ def build(home: Home, recipe: Recipe, cache: Path, progress: Progress) -> Manife
     with naming_full_disk(home.folder, cache), home.lock():
         home.prune()
         announce(recipe, corpora, home.folder, cache, progress)
-        with _cache_lock(cache), local_executor() as executor:
+        with _cache_lock(cache), resources.executor(cache, home.folder) as executor:
             models = fetch_models(recipe, cache, progress)
             sources = [*_locate(corpora, recipe, cache, progress), *_dumps(recipe, cache, progress), *recipe.sources]
             inputs, tables = read_sources(sources, cache, executor, progress)
         with home.draft() as (name, folder):
-            manifest = _write_release(name, folder, recipe, corrections, inputs, tables, models, progress)
+            manifest = _write_release(name, folder, recipe, corrections, inputs, tables, models, progress, resources)
         save_recipe(home.recipe, recipe)
     return manifest
 
@@ -96,10 +96,11 @@ def _write_release(
     tables: list[Path],
     models: Models,
     progress: Progress,
+    resources: Resources,
 ) -> Manifest:
     scratch, store, export = folder / "scratch", folder / "store", folder / "export"
     scratch.mkdir()
-    with open_database(scratch, tables) as db:
+    with open_database(scratch, tables, resources.database_bytes) as db:
         with progress.stage("Merging"):
             skipped = merge(db, recipe, corrections)
         counted = ("languages", "synsets", "entries", "senses", "glosses", "relations", "merges")
@@ -112,7 +113,7 @@ def _write_release(
             db.sql(f"FROM {table}").write_parquet(str(scratch / f"{table}.parquet"))
         properties = claimed_properties(db)
         load_store(db, store, recipe.base_iri, progress)
-    with open_database(scratch, tables) as db, local_executor() as executor:
+    with open_database(scratch, tables, resources.database_bytes) as db, resources.executor(folder) as executor:
         for table in UNPUBLISHED:
             db.read_parquet(str(scratch / f"{table}.parquet")).create_view(table)
         counts["triples"] = read_back(db, store, recipe.base_iri, properties, scratch, executor, progress)
@@ -134,13 +135,9 @@ def _write_release(
         sources=credits,
         counts=counts,
         skipped=skipped,
-        files={
-            path.relative_to(folder).as_posix(): path.stat().st_size
-            for pattern in ("store/*.sst", "export/*.*", "*.*")
-            for path in sorted(folder.glob(pattern))
-        },
+        files=list_files(folder),
     )
-    write_json(folder / "manifest.json", manifest)
+    write_json(folder / MANIFEST, manifest)
     return manifest
 
 

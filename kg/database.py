@@ -9,23 +9,25 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
+from shinar.kg.executor import Resources
 from shinar.kg.tables import SCHEMAS, empty_table
 from shinar.release.arrays import Array
 from shinar.release.settings import cores
 
 Database = duckdb.DuckDBPyConnection
 
-_MEMORY = "1500MB"
-# Each thread needs its share of that memory.
-_MOST_THREADS = 4
+# Each thread needs its share of the memory.
+_THREAD_BYTES = 350_000_000
 
 
 @contextmanager
-def open_database(scratch: Path, table_folders: Sequence[Path]) -> Iterator[Database]:
+def open_database(
+    scratch: Path, table_folders: Sequence[Path], memory: int = Resources().database_bytes
+) -> Iterator[Database]:
     """With every reader's tables as the views `read_senses`, `read_glosses` and so on."""
     config: dict[str, Any] = {
-        "memory_limit": _MEMORY,
-        "threads": min(cores(), _MOST_THREADS),
+        "memory_limit": f"{memory}B",
+        "threads": max(1, min(cores(), memory // _THREAD_BYTES)),
         "temp_directory": str(scratch / "spill"),
         "autoinstall_known_extensions": False,
     }

@@ -9,7 +9,7 @@ from opencc import OpenCC
 
 from shinar.disambiguation import japanese, semitic
 from shinar.disambiguation.collocations import LANGUAGE, OF_LINKS, OF_WORDS, save_counts, word_hash
-from shinar.disambiguation.signatures import join_blocks, save_csr, signature_block, triangle_weighted
+from shinar.disambiguation.signatures import save_csr, save_signatures, signature_block, triangle_weighted
 from shinar.kg.database import Database, columns, define_function, run_script, scalar
 from shinar.kg.encoders import Models
 from shinar.kg.evidence import corpus_evidence, gloss_evidence, link_contexts, pairs, write_tagger
@@ -73,11 +73,11 @@ def write_export(
     # The edges that need no guess give the first signatures, which choose the senses of the glosses' other words.
     size = scalar(db, "SELECT count(*) FROM export_synsets")
     edges = np.concatenate([edges, pairs(db, "SELECT source, target FROM export_edges"), *map(sure_edges, links)])
-    _write_signatures(export, size, edges, executor, progress, "Computing first signatures")
+    write_signatures(export, size, edges, executor, progress, "Computing first signatures")
     chosen = run_all(
         executor, progress, "Disambiguating glosses", [partial(chosen_edges, export, some) for some in links]
     )
-    _write_signatures(export, size, np.concatenate([edges, *chosen]), executor, progress, "Computing signatures")
+    write_signatures(export, size, np.concatenate([edges, *chosen]), executor, progress, "Computing signatures")
     if models:
         header.encoders = write_vectors(db, export, models, executor, progress)
         write_json(export / EXPORT_HEADER, header)
@@ -95,10 +95,9 @@ def _write_relations(db: Database, export: Path) -> None:
     save_arrays(export, "relations", indptr=indptr, target=found["target"], kind=found["kind"].astype(np.int32))
 
 
-def _write_signatures(
-    export: Path, size: int, edges: Array, executor: Executor, progress: Progress, title: str
-) -> None:
+def write_signatures(export: Path, size: int, edges: Array, executor: Executor, progress: Progress, title: str) -> None:
     save_csr(export, "graph", triangle_weighted(size, *edges.T))
-    starts = range(0, size, _SIGNATURES_PER_JOB)
-    jobs = [partial(signature_block, export, start, min(size, start + _SIGNATURES_PER_JOB)) for start in starts]
-    save_csr(export, "signatures", join_blocks(run_all(executor, progress, title, jobs)))
+    # Each job starts by clearing arrays as long as the graph.
+    step = max(_SIGNATURES_PER_JOB, min(size // 200, 20 * _SIGNATURES_PER_JOB))
+    jobs = [partial(signature_block, export, start, min(size, start + step)) for start in range(0, size, step)]
+    save_signatures(export, run_all(executor, progress, title, jobs))

@@ -7,7 +7,7 @@ from shinar.kg import tagged
 from shinar.kg.database import Database, open_database
 from shinar.kg.encoders import fetch_models
 from shinar.kg.evidence import english_lexicon
-from shinar.kg.executor import local_executor
+from shinar.kg.executor import Resources
 from shinar.kg.export import UNPUBLISHED, write_export
 from shinar.kg.progress import Progress
 from shinar.kg.read import read_sources
@@ -65,7 +65,7 @@ def held_out_export(
     models = fetch_models(manifest.recipe, cache, progress) if manifest else {}
     if not manifest or ENGLISH not in models:
         raise InputError("Training needs a whole release that was built with an encoder.")
-    with local_executor() as executor:
+    with Resources().executor() as executor:
         _, tables = read_sources([Source(each.kind, each.path) for each in manifest.inputs], cache, executor, progress)
         with open_database(scratch, tables) as db:
             for table, columns in UNPUBLISHED.items():

@@ -1,9 +1,11 @@
 """Runs the readers, and caches their tables by what they read."""
 
 import hashlib
-import shutil
+import json
+import pickle
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,10 +15,10 @@ from shinar.kg import sources, tables
 from shinar.kg.executor import run_all
 from shinar.kg.progress import Progress
 from shinar.kg.sources.files import checksum, find_files
-from shinar.kg.tables import Part, Tables
+from shinar.kg.tables import SCHEMAS, Part, Tables
 from shinar.ontology import ids, iris, languages
 from shinar.release.errors import SourceError
-from shinar.release.files import stamp
+from shinar.release.files import stamp, sync
 from shinar.release.manifest import Input
 from shinar.release.recipe import KINDS, Source
 
@@ -59,14 +61,17 @@ def _version(kind: str) -> str:
 
 
 def fill(folder: Path, parts: Iterable[Part], executor: Executor, progress: Progress, name: str) -> None:
-    """Run a source's parts. The folder appears only if they all succeed."""
+    """Run a source's parts, but for those that an interrupted build finished. The folder appears once all have."""
     draft = folder.with_suffix(".unfinished")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
+    draft.mkdir(parents=True, exist_ok=True)
     jobs = (partial(_run, part, draft, number) for number, part in enumerate(parts, 1))
-    records, malformed, first = 0, 0, ""
+    records, malformed, first, done = 0, 0, "", 0
     for seen, faults in run_all(executor, progress, f"Reading {name}", list(jobs) if isinstance(parts, list) else jobs):
         records, malformed, first = records + seen, malformed + len(faults), first or "".join(faults[:1])
+        done += 1
+    for path in draft.iterdir():
+        if path.suffix != ".parquet" or not 0 < int(path.suffixes[0][1:]) <= done:
+            path.unlink()
     if malformed > min(records // 2, max(_FEW_MALFORMED, _MOST_MALFORMED * records)):
         raise SourceError(f"{malformed:,} of its {records:,} records are malformed. The first is {first}")
     if malformed:
@@ -77,9 +82,21 @@ def fill(folder: Path, parts: Iterable[Part], executor: Executor, progress: Prog
 
 
 def _run(part: Part, folder: Path, number: int) -> tuple[int, list[str]]:
+    # Another run may cut the source into other parts.
+    fingerprint, receipt = hashlib.sha256(pickle.dumps(part)).hexdigest(), folder / f"{number}.json"
+    with suppress(OSError, ValueError):
+        was, records, malformed = json.loads(receipt.read_bytes())
+        if was == fingerprint:
+            return records, malformed
     output = Tables(folder, number)
+    paths = [folder / f"{name}.{number:06}.parquet" for name in SCHEMAS]
+    for path in (receipt, *paths):
+        path.unlink(missing_ok=True)
     try:
         part(output)
     finally:
         output.close()
+    for path in filter(Path.exists, paths):
+        sync(path)
+    receipt.write_text(json.dumps([fingerprint, output.records, output.malformed]))
     return output.records, output.malformed

@@ -1,12 +1,14 @@
 """Memory-mapped arrays, whose pages every process that opens them shares."""
 
 from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import marisa_trie
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from shinar.release.files import damaged
 
@@ -16,6 +18,22 @@ Array = NDArray[Any]
 def save_arrays(folder: Path, group: str, **arrays: Array) -> None:
     for name, array in arrays.items():
         np.save(folder / f"{group}.{name}.npy", array)
+
+
+@contextmanager
+def appending(folder: Path, name: str, kind: DTypeLike) -> Iterator[Callable[[Array], object]]:
+    """A function that adds to a saved array. Its header has room for any length."""
+
+    def write_header(length: int) -> None:
+        about = {"descr": np.dtype(kind).str, "fortran_order": False, "shape": (length,)}
+        file.seek(0)
+        np.lib.format.write_array_header_1_0(file, about)
+
+    with (folder / f"{name}.npy").open("wb") as file:
+        write_header(0)
+        start = file.tell()
+        yield lambda part: file.write(part.astype(kind, copy=False).tobytes())
+        write_header((file.tell() - start) // np.dtype(kind).itemsize)
 
 
 def load_array(folder: Path, name: str) -> Array:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from shinar.release.errors import ReleaseError
 from shinar.release.files import read_versioned, replace_text, sync
-from shinar.release.manifest import Manifest
+from shinar.release.manifest import MANIFEST, Manifest, verify
 
 EXPORT_HEADER = "export.json"
 _UNFINISHED = ".unfinished"
@@ -35,7 +35,7 @@ class Release:
     @cached_property
     def manifest(self) -> Manifest | None:
         """None for an export that was copied out of its release."""
-        path = self.export.parent / "manifest.json"
+        path = self.export.parent / MANIFEST
         return read_versioned(path, Manifest) if self.export.name == "export" and path.exists() else None
 
 
@@ -110,6 +110,20 @@ class Home:
         sync(self._releases)
         replace_text(self._pointer, "".join(f"{kept}\n" for kept in [name, *self.history()[:1]]))
         self.prune()
+
+    def roll_back(self) -> str:
+        """Swap the current release and the one before, and return the latter's name."""
+        names = self.history()
+        if len(names) < 2:
+            raise ReleaseError(f"{self.folder} has no earlier release to go back to.")
+        with self.lock():
+            current, earlier = self.history()[:2]
+            if not (folder := self._releases / earlier).is_dir():
+                raise ReleaseError(f"The earlier release, {earlier}, was deleted by `shinar clean`.")
+            if faults := verify(folder, read_versioned(folder / MANIFEST, Manifest), quickly=True):
+                raise ReleaseError(f"The earlier release, {earlier}, is damaged: {faults[0]}.")
+            replace_text(self._pointer, f"{earlier}\n{current}\n")
+        return earlier
 
     def prune(self, keep: int = 2) -> None:
         """Delete what killed builds left, and old releases that nobody reads. Needs the lock."""

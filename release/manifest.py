@@ -1,9 +1,21 @@
 """`manifest.json`: what a release was made from, and what it holds."""
 
+import hashlib
+from pathlib import Path
+
 import msgspec
 
 from shinar.release.corrections import Corrections
 from shinar.release.recipe import Recipe
+
+MANIFEST = "manifest.json"
+# The store's own, which say nothing of its content.
+_VOLATILE = ("LOG", "LOCK", MANIFEST)
+
+
+class File(msgspec.Struct):
+    size: int
+    sha256: str
 
 
 class Input(msgspec.Struct):
@@ -45,5 +57,31 @@ class Manifest(msgspec.Struct, kw_only=True):
     counts: dict[str, int]
     # Rows left out, by cause.
     skipped: dict[str, int]
-    # The size of each file, by its path in the release.
-    files: dict[str, int]
+    # By their paths in the release.
+    files: dict[str, File]
+
+
+def _file(path: Path) -> File:
+    with path.open("rb") as content:
+        return File(path.stat().st_size, hashlib.file_digest(content, "sha256").hexdigest())
+
+
+def list_files(release: Path) -> dict[str, File]:
+    paths = (path for path in sorted(release.rglob("*")) if path.is_file() and not path.name.startswith(_VOLATILE))
+    return {path.relative_to(release).as_posix(): _file(path) for path in paths}
+
+
+def verify(release: Path, manifest: Manifest, *, quickly: bool = False) -> list[str]:
+    """What is wrong with its files. `quickly` goes by their sizes alone."""
+    faults = []
+    for name, expected in manifest.files.items():
+        # A sidecar needs only the export.
+        if not name.startswith("export/") and not (release / "store").exists():
+            continue
+        if not (path := release / name).is_file():
+            faults.append(f"{name} is missing")
+        elif path.stat().st_size != expected.size:
+            faults.append(f"{name} should have {expected.size:,} bytes")
+        elif not quickly and _file(path) != expected:
+            faults.append(f"{name} has changed")
+    return faults

@@ -4,16 +4,14 @@ import csv
 import io
 
 import msgspec
-import pyoxigraph as ox
 from flask import Blueprint, Response, request
 
-from shinar.disambiguation import nif
 from shinar.disambiguation.markup import Page
 from shinar.disambiguation.request import Result, parse_choice, parse_request
 from shinar.release.errors import TooLargeError
 from shinar.server.current import current_kb
-from shinar.server.protocols.nif import phrases
-from shinar.server.responses import json_response, page, public_root
+from shinar.server.protocols.nif import as_nif
+from shinar.server.responses import json_response, page
 
 blueprint = Blueprint("annotator", __name__)
 
@@ -44,13 +42,9 @@ def download() -> Response:
     kb, asked = current_kb(), parse_request(request.form.get("request", "").encode())
     name = parse_choice("format", request.form.get("format"), tuple(_TYPES)) or "json"
     result = kb.disambiguate(asked)
-    content: str | bytes | None
-    if name == "ttl":
-        context, quads = nif.new_text(f"{public_root()}text", asked.text)
-        quads += phrases(kb, context, result["annotations"])
-        content = ox.serialize(quads, format=ox.RdfFormat.TURTLE, prefixes=nif.PREFIXES)
-    else:
-        content = _csv(result) if name == "csv" else msgspec.json.encode({"text": asked.text, **result})
+    content: str | bytes = msgspec.json.encode({"text": asked.text, **result})
+    if name != "json":
+        content = _csv(result) if name == "csv" else as_nif(kb, asked.text, result["annotations"])
     headers = {"Content-Disposition": f"attachment; filename=annotations.{name}"}
     return Response(content, headers=headers, mimetype=_TYPES[name])
 

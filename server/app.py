@@ -1,15 +1,17 @@
 """The WSGI application."""
 
 import os
+from typing import Any
 
-from flask import Flask
+from flask import Flask, request
 from werkzeug.routing import BaseConverter
 
 from shinar.ontology.iris import COLLECTIONS
 from shinar.release.settings import Limits, kb_folder
-from shinar.server import annotator, api, errors, linked_data, pages, sparql
+from shinar.server import annotator, api, errors, linked_data, metrics, pages, sparql
 from shinar.server.current import Current
 from shinar.server.front import Front
+from shinar.server.gateway import log_failure
 from shinar.server.protocols import babelfy, babelnet, nif, reconciliation, spotlight
 
 
@@ -17,10 +19,15 @@ class _Language(BaseConverter):
     regex = "(?!api$)[A-Za-z]{2,3}(?:-[A-Za-z0-9-]+)?"
 
 
+class _Application(Flask):
+    def log_exception(self, *details: Any) -> None:
+        log_failure(f"{request.method} {request.url_rule}", details[-1][1])
+
+
 def create_app(folder: str | os.PathLike[str] | None = None, limits: Limits | None = None) -> Flask:
     """For any WSGI server. Call it after forking: a store's handle does not survive a fork."""
     limits = limits or Limits.from_environment()
-    app = Flask("shinar.server")
+    app = _Application("shinar.server")
     app.config["MAX_CONTENT_LENGTH"] = app.config["MAX_FORM_MEMORY_SIZE"] = limits.body_megabytes << 20
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600
     app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
@@ -31,6 +38,7 @@ def create_app(folder: str | os.PathLike[str] | None = None, limits: Limits | No
         api,
         errors,
         linked_data,
+        metrics,
         pages,
         sparql,
         babelfy,
@@ -40,6 +48,6 @@ def create_app(folder: str | os.PathLike[str] | None = None, limits: Limits | No
         spotlight,
     ):
         app.register_blueprint(module.blueprint)
-    segments = {rule.rule.split("/")[1] for rule in app.url_map.iter_rules()} | set(COLLECTIONS)
+    segments = {rule.rule.split("/")[1] for rule in app.url_map.iter_rules()} | {*COLLECTIONS, *babelnet.VERSIONS}
     app.wsgi_app = Front(sparql.Shortcut(app.wsgi_app), Current(kb_folder(folder), limits), segments)  # type: ignore[method-assign]
     return app

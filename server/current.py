@@ -8,6 +8,7 @@ from flask import request
 
 from shinar.api import KnowledgeBase
 from shinar.release.errors import ReleaseError
+from shinar.release.home import Home
 from shinar.release.settings import Limits
 
 # In the environment: one release for the whole of a request.
@@ -21,8 +22,8 @@ class Current:
         self._folder = folder
         self._limits = limits
         self._swapping = threading.Lock()
+        self._followed = next(iter(Home(folder).history()), None)
         self._kb = self._open()
-        self._followed = self._kb.release
         self._stamp: object = None
 
     def get(self) -> KnowledgeBase:
@@ -43,6 +44,7 @@ class Current:
 
     def _open(self) -> KnowledgeBase:
         kb = KnowledgeBase(self._folder, limits=self._limits)
+        kb.check()
         kb.disambiguator.warm_up()
         return kb
 

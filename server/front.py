@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Generator, Iterable
 from functools import lru_cache
+from time import perf_counter
 from typing import Any
 from urllib.parse import unquote, urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -10,6 +11,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug.http import parse_accept_header
 
 from shinar.server.current import KB, Current
+from shinar.server.metrics import timer
 
 # In the environment, for a protocol whose clients unzip whatever they get.
 ALWAYS_GZIP = "shinar.always_gzip"
@@ -38,6 +40,7 @@ class Front:
         self._prefix = lru_cache(4)(self._path_of)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        began = perf_counter()
         kb = environ[KB] = self._current.get()
         prefix, path = self._prefix(kb.base_iri), environ["PATH_INFO"]
         # A proxy may pass on the base IRI's path or strip it.
@@ -68,6 +71,10 @@ class Front:
             body = _zipped(body)
         if vary := ", ".join(filter(None, varies)):
             headers.append(("Vary", vary))
+        # Never a part of the path that a user made up.
+        first, second, *_ = (*environ["PATH_INFO"][1:].split("/", 2), "")
+        route = first if first in self._own_segments else second if second in self._own_segments else "other"
+        timer(f"/{route}", status[:3]).observe(perf_counter() - began)
         start_response(status, headers)
         return body
 

@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -30,6 +31,11 @@ _COMMON = {
     "wsgi.run_once": False,
 }
 _UNPREFIXED = ("CONTENT_TYPE", "CONTENT_LENGTH")
+
+
+def log_failure(what: str, error: BaseException) -> None:
+    """Where it happened, without the error's message, which may quote what a user sent."""
+    _log.error("%s failed with %s:\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
 
 
 class _Client:
@@ -100,6 +106,8 @@ class Gateway:
                     client.protocol.write_bytes(*started, b"".join(body))
             else:
                 _stream(client, client.protocol.writer(*started), body)
+        except Exception as error:
+            log_failure("A request", error)
         finally:
             client.leave()
 
@@ -112,6 +120,6 @@ def _stream(client: _Client, writer: Any, body: Iterable[bytes]) -> None:
         # With no last chunk, no client takes it for complete.
         writer.abort()
         if not isinstance(error, ShinarError | ClientDisconnected):
-            _log.exception("A response broke off")
+            log_failure("A long response", error)
     finally:
         getattr(body, "close", bool)()

@@ -102,4 +102,8 @@ class Reader:
         return [(credit, self.root + source_path(name)) for name, credit in found.items()]
 
     def is_automatic(self, source_ids: list[str]) -> bool:
-        return bool(source_ids) and all(credit.automatic for credit, _ in self.credits(source_ids))
+        return bool(source_ids) and self._automatic.issuperset(source_ids)
+
+    @cached_property
+    def _automatic(self) -> set[str]:
+        return {name for name, credit in self.kb.credits.items() if credit.automatic}

@@ -93,6 +93,7 @@ def synset_page(kb: KnowledgeBase, synset_id: str) -> Response:
         label=label,
         sounds=kb.store.sense(synset_id, label.lang, label.text).pronunciations,
         names={lang: some for lang, some in names.items() if some},
+        sources_of={lang: [source for name in some for source in name.sources] for lang, some in names.items()},
         first=first,
         glosses=[each for lang in first for each in synset.glosses(lang)],
         examples=[each for lang in first for each in synset.glosses(lang, examples=True)],

@@ -16,6 +16,7 @@ from shinar.server.reader import Reader
 from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
 
 HTML = "text/html"
+FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 # Generic types that clients send for the specific ones.
 _STAND_INS = {

@@ -2,7 +2,9 @@
 
 import errno
 import http.client
+import os
 import socket
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -42,11 +44,13 @@ def serve(folder: str | None, host: str, port: int, workers: int | None, on_read
         websockets=False,
         log_level=LogLevels.error,
         respawn_failed_workers=True,
-        # A browser's idle connection would hold a stopping worker for ever.
-        workers_kill_timeout=2,
+        # A request in flight may take that long.
+        workers_kill_timeout=limits.query_seconds + 5,
     )
     threading.Thread(target=_announce, args=(address, port, on_ready), daemon=True).start()
-    server.serve(target_loader=partial(_load, path, limits), wrap_loader=False)
+    with tempfile.TemporaryDirectory(prefix="shinar-metrics-") as metrics:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
+        server.serve(target_loader=partial(_load, path, limits), wrap_loader=False)
 
 
 def _load(folder: Path, limits: Limits) -> Any:

@@ -17,7 +17,7 @@ from shinar.server.current import KB, current_kb
 from shinar.server.errors import status_of
 from shinar.server.gateway import HUNG_UP
 from shinar.server.linked_data import graph_response, graph_type
-from shinar.server.responses import page, preferred, public_root, wants_html
+from shinar.server.responses import FORMS, page, preferred, public_root, wants_html
 from shinar.server.terms import Terms
 from shinar.sparql import EXAMPLES
 from shinar.sparql.babelnet_iris import with_our_iris
@@ -29,7 +29,6 @@ from shinar.sparql.protocol import BABELNET, Job
 
 blueprint = Blueprint("sparql", __name__)
 
-_FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 _TABLES, _GRAPHS = tuple(TABLE_FORMATS.values()), tuple(GRAPH_FORMATS.values())
 _BABELNET_PATH = "/babelnet/sparql"
 _FAILURE = "shinar.failure"
@@ -96,8 +95,8 @@ def read_query(asked: Request) -> tuple[str | None, dict[str, list[str]]]:
             queries = [*queries, asked.get_data().decode("utf-8-sig")]
         except UnicodeDecodeError as error:
             raise InputError("The query is not UTF-8 text.") from error
-    elif posted not in (None, *_FORMS):
-        raise UnsupportedMediaType(f"POST a query as application/sparql-query, or as {_FORMS[0]} with a field `query`.")
+    elif posted not in (None, *FORMS):
+        raise UnsupportedMediaType(f"POST a query as application/sparql-query, or as {FORMS[0]} with a field `query`.")
     if len(queries) > 1:
         raise InputError(f"The request has {len(queries)} queries. Send one at a time.")
     return queries[0] if queries else None, fields

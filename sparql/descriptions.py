@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
+from shinar.ontology.iris import unslug
 from shinar.release.names import NameIndex
 from shinar.sparql.formats import TABLE_FORMATS
 from shinar.sparql.pool import QueryPool
@@ -15,7 +16,7 @@ PAGE = 1000
 
 # The links up to a node, which the first page has in full however many others there are.
 _ESSENTIAL = {"synset": "ontolex:isLexicalizedSenseOf", "sense": "ontolex:sense"}
-_NAMED_BY = {"entry": "rdfs:label", "category": "rdfs:label", "source": "dcterms:title", "lexicon": "dcterms:title"}
+_NAMED_BY = {"category": "rdfs:label", "source": "dcterms:title", "lexicon": "dcterms:title"}
 
 
 class Description(NamedTuple):
@@ -56,7 +57,10 @@ def _labels(store: Store, index: NameIndex, quads: list[ox.Quad], own: ox.NamedN
         if not isinstance(node, ox.NamedNode) or node == own or "#" in node.value:
             continue
         collection, _, rest = node.value.removeprefix(store.base_iri).partition("/")
-        if collection in _NAMED_BY:
+        if collection == "entry":
+            tag, _, name = rest.partition("/")
+            yield ox.Quad(node, store.term("rdfs:label"), ox.Literal(unslug(name[:-2]), language=tag))
+        elif collection in _NAMED_BY:
             yield from store.about(node, _NAMED_BY[collection])
         elif collection == "synset" and (synset := index.find(rest)) is not None:
             named = {tag: names for tag in (lang, "en") if (names := index.lemmas(synset, tag))}

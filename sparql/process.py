@@ -69,7 +69,7 @@ class Worker:
 
     def resume_behind_others(self) -> None:
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, self._process.pid, _NICENESS)
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
         self._process.send_signal(signal.SIGCONT)
 
 

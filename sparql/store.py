@@ -160,7 +160,8 @@ class Store:
         )
 
     def sources(self, path: str) -> list[str]:
-        return self._sources({"source": self.values_of(self.node(path), "dcterms:source")})
+        quads: Iterator[Any] = self.about(self.node(path), "dcterms:source")
+        return sorted([quad.object.value.rpartition("/")[2] for quad in quads])
 
     def provenance(self, synset_id: str, relation: str, others: list[str]) -> list[Provenance]:
         """Either end may have stated it. With no statement it is WordNet's, or Wikidata's."""

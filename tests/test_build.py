@@ -142,7 +142,7 @@ def test_an_old_release_is_deleted_once_nobody_reads_it(own_home):
 def test_a_newer_format_and_a_damaged_file_are_refused(own_home):
     [export] = own_home.glob("releases/*/export")
     os.truncate(export / "signatures.indices.npy", 200)
-    assert "signatures.indices.npy is missing or damaged" in refusal("serve", "--kb", own_home, "--port", "0")
+    assert "signatures.indices.npy should have" in refusal("serve", "--kb", own_home, "--port", "0")
     assert "signatures.indices.npy is missing or damaged" in refusal("disambiguate", "--kb", own_home, stdin="dog")
     (export / "export.json").write_text('{"format": 999}')
     assert "format 999" in refusal("info", "--kb", own_home)

@@ -91,7 +91,7 @@ def test_searching_by_keyboard_in_any_script(visit):
     for key in ("ArrowUp", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_role("heading", level=1)).to_contain_text("銀行 1 meaning in Japanese")
-    page.get_by_text("Translate into").press("Enter")
+    page.get_by_text("Translate into:").press("Enter")
     page.get_by_label("Italian").press("Space")
     page.get_by_role("button", name="Apply").press("Enter")
     expect(page.locator("dd[lang=it]")).to_have_text("banca")

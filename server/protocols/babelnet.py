@@ -24,9 +24,10 @@ blueprint = Blueprint("babelnet", __name__)
 Json = dict[str, Any]
 # The release whose answers have these fields. Clients compare it with those that they know.
 _VERSION = "V5_3"
+VERSIONS = ("v5", "v6", "v7", "v8", "v9")
 
 
-@blueprint.route("/<any(v5, v6, v7, v8, v9):version>/<call>", methods=["GET", "POST"])
+@blueprint.route(f"/<any{VERSIONS}:version>/<call>", methods=["GET", "POST"])
 def dispatch(version: str, call: str) -> Response:
     request.environ[ALWAYS_GZIP] = True
     answer = _CALLS.get(call) or abort(404, f"There is no call {call[:40]!r}. Choose from: {', '.join(_CALLS)}.")

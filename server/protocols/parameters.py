@@ -5,6 +5,7 @@ from collections.abc import Collection
 from flask import request
 
 from shinar.release.errors import InputError
+from shinar.server.responses import FORMS
 
 _TRUTHS = {"TRUE": True, "1": True, "FALSE": False, "0": False}
 
@@ -14,7 +15,7 @@ class Parameters:
 
     def __init__(self) -> None:
         self._values: dict[str, list[str]] = {}
-        for name, values in (request.values if request.method == "POST" else request.args).lists():
+        for name, values in (request.values if request.mimetype in FORMS else request.args).lists():
             self._values.setdefault(name.lower(), []).extend(values)
 
     def all(self, *names: str) -> list[str]:

@@ -8,13 +8,12 @@ from flask import Blueprint, Response
 from lxml import etree
 
 from shinar.api import KnowledgeBase
-from shinar.disambiguation import nif
 from shinar.disambiguation.request import ARTICLE, Annotation, Request, Span
 from shinar.release.errors import InputError
 from shinar.server.current import current_kb
-from shinar.server.protocols.nif import identity, phrases, turtle
+from shinar.server.protocols.nif import as_nif, identity, rdf_response
 from shinar.server.protocols.parameters import Parameters
-from shinar.server.responses import json_response, negotiate, public_root
+from shinar.server.responses import json_response, negotiate
 
 blueprint = Blueprint("spotlight", __name__)
 
@@ -88,8 +87,7 @@ def endpoint(call: str, lang: str | None = None) -> Response:
             found.append((annotation, str(uses), its_types))
     media_type = negotiate(_FORMATS) or _FORMATS[0]
     if media_type in _FORMATS[3:]:
-        context, quads = nif.new_text(f"{public_root()}text", text)
-        return turtle(quads + phrases(kb, context, [each[0] for each in found]))
+        return rdf_response(as_nif(kb, text, [each[0] for each in found]))
     if call == "annotate":
         echoed = {"confidence": confidence, "support": int(support), "types": given.get("types") or "", "sparql": ""}
         answer: Json = {"@text": text, **{f"@{name}": str(value) for name, value in echoed.items()}}

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli import building, dumping, lexical, linking, serving
+from shinar.cli import building, dumping, lexical, linking, releases, serving
 from shinar.release.errors import ShinarError
 
 
@@ -19,6 +19,10 @@ for _command in (
     building.build,
     building.clean,
     building.info,
+    releases.rollback,
+    releases.rebase,
+    releases.pack,
+    releases.unpack,
     serving.serve,
     serving.query,
     dumping.dump,

@@ -1,5 +1,6 @@
 """Commands that make a knowledge base, and describe or tidy it."""
 
+import re
 import signal
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,20 @@ from shinar.release.recipe import KINDS, Recipe, load_recipe, revise
 _MODEL = "NAME|DIR|none|default"
 
 
+def _bytes(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
+    if given is None:
+        return None
+    from shinar.kg.executor import LEAST_MEMORY
+
+    size = re.fullmatch(r"(\d+(?:[.,]\d{1,2})?) *([MGT])(?:I?B)?", given.strip().upper())
+    if (
+        not size
+        or (memory := float(size[1].replace(",", ".")) * {"M": 1e6, "G": 1e9, "T": 1e12}[size[2]]) < LEAST_MEMORY
+    ):
+        raise click.BadParameter(f"give a size of at least {LEAST_MEMORY / 1e9:g}GB with its unit, not {given!r}")
+    return memory
+
+
 @click.command()
 @kb_option
 @click.option("--preset", metavar="core|simple|full|none", help="simple adds Simple English Wikipedia to core.")
@@ -28,7 +43,9 @@ _MODEL = "NAME|DIR|none|default"
 @click.option("--encoder", metavar=_MODEL, envvar="SHINAR_ENCODER", help="For the vectors, and `accurate` in English.")
 @click.option("--multilingual-encoder", metavar=_MODEL, help="For `accurate` in the other languages.")
 @click.option("--if-needed", is_flag=True, help="Do nothing if the recipe, your files and corrections are unchanged.")
-def build(kb: str | None, if_needed: bool, **changes: Any) -> None:
+@click.option("--memory", metavar="SIZE", callback=_bytes, help="Use fewer workers and more disk to fit, as in 4GB.")
+@click.option("--cluster", metavar="ADDRESS", help="Run the work that can be split on this Dask scheduler.")
+def build(kb: str | None, if_needed: bool, memory: float | None, cluster: str | None, **changes: Any) -> None:
     """Build a new release. Options change the recipe in shinar.toml; without any, it is repeated."""
     from shinar.release.settings import cache_folder, kb_folder
 
@@ -40,6 +57,7 @@ def build(kb: str | None, if_needed: bool, **changes: Any) -> None:
     from concurrent.futures import BrokenExecutor
 
     from shinar.kg.build import build as run
+    from shinar.kg.executor import Resources
     from shinar.kg.progress import Progress
 
     interrupts: list[int] = []
@@ -52,7 +70,7 @@ def build(kb: str | None, if_needed: bool, **changes: Any) -> None:
         signal.signal(number, interrupt)
     progress = Progress()
     try:
-        manifest = run(home, recipe, cache_folder(), progress)
+        manifest = run(home, recipe, cache_folder(), progress, Resources(memory, cluster))
     except Exception as error:
         # DuckDB and Oxigraph turn an interrupt into errors of their own.
         if interrupts:
@@ -96,9 +114,14 @@ def clean(kb: str | None) -> None:
 @click.command()
 @kb_option
 @format_option
-def info(kb: str | None, output: str) -> None:
+@click.option("--verify", is_flag=True, help="First read every file, and compare it with its checksum.")
+def info(kb: str | None, output: str, verify: bool) -> None:
     """Describe the current release: counts, languages and their level of support, sources and licences."""
-    about = open_kb(kb).info()
+    opened = open_kb(kb)
+    if verify:
+        opened.check(quickly=False)
+        click.echo("Every file is as it was written.", err=True)
+    about = opened.info()
     if output == "json":
         echo_json(about)
         return
