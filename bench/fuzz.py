@@ -61,15 +61,15 @@ FILES = {
         "CREATE TABLE `page` (\n  `page_id` int,\n  `page_namespace` int,\n  `page_title` blob,\n  `page_is_redirect` int\n);\n"
         "INSERT INTO `page` VALUES (1,0,'A\\'s',0),(2,0,'B',NULL);\n",
     ),
-    "omegawiki": ("a.csv", "id,en,it,def_en\n1,dog,cane,an animal\n"),
+    "omegawiki": ("a.tsv", "English\tItalian\ndog\tcane\n"),
     "rdf": (
         "a.ttl",
         '@prefix s: <http://www.w3.org/2004/02/skos/core#> . <a:b> a s:Concept; s:prefLabel "a"@en; s:broader <a:c> .',
     ),
 }
-QUERY = """PREFIX a: <a:> SELECT ?l (COUNT(*) AS ?n) { ?e rdfs:label ?l; lemon:sense/lemon:reference [ a skos:Concept ]
-OPTIONAL { bn:a_n_EN ?p "EN" BIND (1 AS ?x) } { ?e a:b+ 'c' } UNION { VALUES ?l { "a"@en } } # c
-FILTER (REGEX(STR(?l), "^a", "i") && ?e IN (a:a, <a:b>) && NOT EXISTS { ?e ?p ?l }) } GROUP BY ?l"""
+QUERY = """PREFIX x: <x:> SELECT ?l (COUNT(*) AS ?n) { ?e rdfs:label ?l; lemon:sense/lemon:reference [ a skos:Concept ]
+OPTIONAL { bn:a_n_EN ?p "EN" BIND (1 AS ?x) } { ?e x:b+ 'c' } UNION { VALUES ?l { "a"@en } } # c
+FILTER (REGEX(STR(?l), "^a", "i") && ?e IN (x:a, <x:b>) && NOT EXISTS { ?e ?p ?l }) } GROUP BY ?l"""
 NIF = '<a:a> nif:isString "a dog"@en . <a:b> nif:referenceContext <a:a>; nif:beginIndex 2; nif:endIndex "5" .'
 
 Target = tuple[Callable[[bytes], object], str]
@@ -109,7 +109,7 @@ def targets(kb: shinar.KnowledgeBase) -> dict[str, Target]:
 
     texts: dict[str, tuple[Callable[[str], object], str]] = {
         "wikitext": (wikitext, WIKITEXT),
-        "sparql": (partial(plan, Engine(*parts)), QUERY.replace("lemon:", "a:").replace("bn:", "a:")),
+        "sparql": (partial(plan, Engine(*parts)), QUERY.replace("lemon:", "x:").replace("bn:", "x:")),
         "babelnet-sparql": (partial(plan, BabelNetEngine(*parts)), QUERY),
         "nif": (read_nif, NIF),
         "babelnet-ids": (lambda text: read_table(text, str), "a;b\nbn:00015267n\twn:02084071n\ns00000001v,a%1:05:00::"),

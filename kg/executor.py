@@ -1,6 +1,7 @@
 """Map-style work: on this machine's cores, or on a Dask cluster."""
 
 import multiprocessing
+import socket
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -69,9 +70,12 @@ class Resources:
 def _on_cluster(address: str, shared: tuple[Path, ...]) -> Iterator[Executor]:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError as error:
         raise InputError('--cluster needs Dask. Install the extra: pip install ".[cluster]"') from error
     try:
+        # A client that fails to start takes half a minute to give up, and then prints a traceback.
+        socket.create_connection(get_address_host_port(address), timeout=10).close()
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from error

@@ -123,9 +123,10 @@ def in_our_model(query: str, base_iri: str) -> str:
         root = parse(query)
         view = _View(base_iri, declared_prefixes(root, prefixes(base_iri) | PREFIXES), Reader(query))
         return spliced(root, [(block, view.patterns(block)) for block in outermost(root, "triples_block")])
-    except (UnplannableError, RecursionError) as error:
+    except (UnplannableError, RecursionError, ValueError, IndexError) as error:
+        cause = error if isinstance(error, UnplannableError) else "the planner does not know its form"
         raise InputError(
-            f"This query cannot be put in Shinar's model, because {error}. Rewrite it for /sparql."
+            f"This query cannot be put in Shinar's model, because {cause}. Rewrite it for /sparql."
         ) from error
 
 

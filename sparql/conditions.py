@@ -1,13 +1,15 @@
 """What a filter says of the terms that a variable can have. The filter stays, so a superset will do."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple, TypeVar
 
 import pyoxigraph as ox
 
 from shinar.sparql.estimates import constant
 from shinar.sparql.syntax import Node, children, text_of
+
+T = TypeVar("T")
 
 _CONSTANTS = ("iri_reference", "prefixed_name", "rdf_literal")
 # With no alternative anywhere: plain characters of which none may be left out, and perhaps the end.
@@ -19,45 +21,68 @@ class Search(NamedTuple):
     whole: bool
 
 
-class Conditions:
-    """Of the filters of one group, each by the variable's name."""
+class Conditions(NamedTuple):
+    """By the variable's name, what it must be one of."""
 
-    def __init__(self, expressions: list[Node], prefixes: Mapping[str, str]) -> None:
-        self._prefixes = prefixes
-        # IRIs or strings, for which `=` means the same term, as they were written.
-        self.terms: dict[str, list[str]] = {}
-        self.searches: dict[str, Search] = {}
-        self.languages: dict[str, str] = {}
-        for expression in expressions:
-            for condition in _conjuncts(expression):
-                self._read(_operator(condition), children(condition))
+    # IRIs or strings, for which `=` means the same term, as they were written.
+    terms: dict[str, list[str]]
+    searches: dict[str, list[Search]]
+    languages: dict[str, list[str]]
 
-    def _read(self, operator: str, parts: list[Node]) -> None:
-        if operator in ("=", "SAMETERM") and len(parts) == 2:
-            self._equal(*parts)
-            self._equal(*reversed(parts))
-        elif operator == "IN" and len(parts) == 2 and parts[1].type == "expression_list":
-            self._equal(parts[0], *children(parts[1]))
-        elif operator in ("STRSTARTS", "REGEX") and (name := _spelling_of(parts[0])):
-            text, *flags = map(self._string, parts[1:])
-            if text and operator == "STRSTARTS":
-                self.searches.setdefault(name, Search(text, False))
-            elif text and flags in ([], [""], ["i"]) and (start := _ANCHORED.match(text)):
-                self.searches.setdefault(name, Search(start[1], bool(start[2])))
+    def __and__(self, other: "Conditions") -> "Conditions":
+        return Conditions(self.terms | other.terms, self.searches | other.searches, self.languages | other.languages)
 
-    def _equal(self, left: Node, *values: Node) -> None:
-        if left.type == "var":
-            if values and all(each.type in _CONSTANTS and constant(text_of(each), self._prefixes) for each in values):
-                self.terms[text_of(left)[1:]] = list(map(text_of, values))
-        elif len(values) == 1 and (text := self._string(values[0])) is not None:
-            if name := _spelling_of(left):
-                self.searches[name] = Search(text, True)
-            elif _operator(left) == "LANG" and (argument := _bare(children(left)[0])).type == "var":
-                self.languages[text_of(argument)[1:]] = text
+    def __or__(self, other: "Conditions") -> "Conditions":
+        def either(mine: dict[str, list[T]], theirs: dict[str, list[T]]) -> dict[str, list[T]]:
+            return {name: mine[name] + theirs[name] for name in mine if name in theirs}
 
-    def _string(self, node: Node) -> str | None:
-        term = constant(text_of(node), self._prefixes) if node.type == "rdf_literal" else None
-        return term.value if isinstance(term, ox.Literal) else None
+        return Conditions(
+            either(self.terms, other.terms),
+            either(self.searches, other.searches),
+            either(self.languages, other.languages),
+        )
+
+
+NO_CONDITIONS = Conditions({}, {}, {})
+
+
+def conditions_of(expression: Node, prefixes: Mapping[str, str]) -> Conditions:
+    operator, parts = _operator(expression := _bare(expression)), children(expression)
+    if operator in ("&&", "||"):
+        left, right = (conditions_of(part, prefixes) for part in parts)
+        return left & right if operator == "&&" else left | right
+    if operator in ("=", "SAMETERM") and len(parts) == 2:
+        return one_of(parts[0], parts[1:], prefixes) & one_of(parts[1], parts[:1], prefixes)
+    if operator == "IN" and len(parts) == 2 and parts[1].type == "expression_list":
+        return one_of(parts[0], children(parts[1]), prefixes)
+    if operator == "LANGMATCHES" and _operator(_bare(parts[0])) == "LANG" and "*" not in text_of(parts[1]):
+        return one_of(parts[0], parts[1:], prefixes)
+    if operator in ("STRSTARTS", "REGEX") and (name := _spelling_of(parts[0])):
+        text, *flags = (_string(each, prefixes) for each in parts[1:])
+        if text and operator == "STRSTARTS":
+            return Conditions({}, {name: [Search(text, False)]}, {})
+        if text and flags in ([], [""], ["i"]) and (start := _ANCHORED.match(text)):
+            return Conditions({}, {name: [Search(start[1], bool(start[2]))]}, {})
+    return NO_CONDITIONS
+
+
+def one_of(left: Node, values: list[Node], prefixes: Mapping[str, str]) -> Conditions:
+    """That an expression equals one of some values."""
+    left, texts = _bare(left), [text for each in values if (text := _string(each, prefixes)) is not None]
+    if not values or not all(each.type in _CONSTANTS and constant(text_of(each), prefixes) for each in values):
+        return NO_CONDITIONS
+    if left.type == "var":
+        return Conditions({text_of(left)[1:]: list(map(text_of, values))}, {}, {})
+    if len(texts) == len(values) and (name := _spelling_of(left)):
+        return Conditions({}, {name: [Search(text, True) for text in texts]}, {})
+    if len(texts) == len(values) and _operator(left) == "LANG" and (of := _bare(children(left)[0])).type == "var":
+        return Conditions({}, {}, {text_of(of)[1:]: texts})
+    return NO_CONDITIONS
+
+
+def _string(node: Node, prefixes: Mapping[str, str]) -> str | None:
+    term = constant(text_of(node), prefixes) if node.type == "rdf_literal" else None
+    return term.value if isinstance(term, ox.Literal) else None
 
 
 def _bare(node: Node) -> Node:
@@ -67,14 +92,6 @@ def _bare(node: Node) -> Node:
 def _operator(node: Node) -> str:
     """Or the name of the function that it calls."""
     return " ".join(each.type.upper() for each in node.children if not each.is_named and each.type not in "(,)")
-
-
-def _conjuncts(node: Node) -> Iterator[Node]:
-    if _operator(node := _bare(node)) == "&&":
-        for part in children(node):
-            yield from _conjuncts(part)
-    else:
-        yield node
 
 
 def _spelling_of(node: Node) -> str | None:

@@ -1,5 +1,6 @@
 """A store with its planner, and the plans of recent shapes. Parsing can crash, so this lives in a worker."""
 
+import re
 from math import inf
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from shinar.sparql.shapes import Shapes, nesting
 from shinar.sparql.statistics import Statistics
 from shinar.sparql.syntax import UnplannableError
 
+_ESCAPE = re.compile(r"\\\\|\\u((?!00[0-7]|[dD][89a-fA-F])[0-9a-fA-F]{4})")
 _PLANS_KEPT = 1000
 _LONGEST_KEPT = 20_000
 # The parser's time can double with each level.
@@ -35,6 +37,13 @@ class _Kept(NamedTuple):
     prepared: Prepared
     # The only words and ids that it is right for, if it is not right for all.
     slots: list[str] | None
+
+
+def _unescaped(query: str) -> str:
+    """Programs write "café" with an escape. Beyond ASCII, none can end a string or start a keyword."""
+    return (
+        _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[0], query) if "\\u" in query else query
+    )
 
 
 class Engine:
@@ -58,6 +67,7 @@ class Engine:
 
         Raises ShinarError, and SyntaxError with a place in the query as written.
         """
+        query = _unescaped(query)
         shape = self._shapes.of(query) if len(query) <= _LONGEST_KEPT else None
         key = shape and (shape.key, whole_store)
         if shape and (kept := self._kept.pop(key, None)) and kept.slots in (None, shape.slots):
@@ -82,10 +92,10 @@ class Engine:
         return depth
 
     def plan(self, query: str, *, whole_store: bool = True) -> Plan:
-        self.check(query)
+        columns = self.check(query := _unescaped(query))
         query = self.translate(query)
         try:
-            planned = plan(query, self._estimator, self.prefixes, whole_store=whole_store)
+            planned = plan(query, self._estimator, self.prefixes, " ".join(map(str, columns)), whole_store=whole_store)
             # The two parsers may disagree on where a string ends, so what will run is checked too.
             self.check(planned.text)
         except UnplannableError as error:
@@ -94,9 +104,9 @@ class Engine:
             return Plan(f"{query}\n# It runs as written: its plan would not be valid.", inf, False)
         return planned
 
-    def check(self, query: str) -> None:
+    def check(self, query: str) -> list[ox.Variable]:
         guard.check(query, self.prefixes, self.base_iri)
-        guard.parse_only(query, self.prefixes, self.base_iri)
+        return guard.parse_only(query, self.prefixes, self.base_iri)
 
 
 class BabelNetEngine(Engine):

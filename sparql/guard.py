@@ -18,9 +18,9 @@ _UPDATE = re.compile(
 )
 
 
-def parse_only(query: str, prefixes: Mapping[str, str], base_iri: str) -> None:
-    """Raises SyntaxError. Oxigraph parses only to run, so this runs the query on no data."""
-    ox.Store().query(query, prefixes=dict(prefixes), base_iri=base_iri)
+def parse_only(query: str, prefixes: Mapping[str, str], base_iri: str) -> list[ox.Variable]:
+    """Its columns. Raises SyntaxError. Oxigraph parses only to run, so this runs the query on no data."""
+    return getattr(ox.Store().query(query, prefixes=dict(prefixes), base_iri=base_iri), "variables", [])
 
 
 def check(query: str, prefixes: Mapping[str, str], base_iri: str) -> None:

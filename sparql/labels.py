@@ -1,5 +1,6 @@
 """Every label in the store, by its case-blind spelling, so that a search need not scan them."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -43,11 +44,13 @@ class Labels:
         except RuntimeError as error:
             raise damaged(self._path, "not a trie") from error
 
-    def like(self, text: str, *, whole: bool, lang: str | None = None) -> list[str] | None:
+    def like(self, text: str, *, whole: bool, languages: Sequence[str] = ()) -> list[str] | None:
         """As SPARQL terms, the labels that are or start with a text, in any case. None if there are very many."""
         [row] = ox.Store().query(f"SELECT ({_KEY} AS ?key) {{ BIND({ox.Literal(text)} AS ?label) }}")  # type: ignore[misc]
         entries = list(islice(self._trie.iterkeys(row[0].value + _END * whole), _MOST_FOUND))
         if len(entries) == _MOST_FOUND:
             return None
         labels = (entry.split(_END)[1:] for entry in entries)
-        return [str(ox.Literal(label, language=tag or None)) for tag, label in labels if lang in (None, tag)]
+        wanted = {each.lower().partition("-")[0] for each in languages}
+        kept = ((tag, label) for tag, label in labels if not wanted or tag.partition("-")[0] in wanted)
+        return [str(ox.Literal(label, language=tag or None)) for tag, label in kept]

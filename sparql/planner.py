@@ -8,12 +8,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shinar.sparql.conditions import Conditions
+from shinar.sparql.conditions import NO_CONDITIONS, Conditions, conditions_of, one_of
 from shinar.sparql.counts import counted
 from shinar.sparql.estimates import Estimator, constant
 from shinar.sparql.labels import LABELLING
 from shinar.sparql.syntax import (
     BARRIERS,
+    FRESH_EACH_TIME,
     Element,
     Node,
     Reader,
@@ -21,7 +22,7 @@ from shinar.sparql.syntax import (
     certain,
     children,
     declared_prefixes,
-    last_step,
+    last_steps,
     outermost,
     parse,
     require_well_designed,
@@ -63,15 +64,25 @@ class Plan(NamedTuple):
     general: bool
 
 
-def plan(query: str, estimator: Estimator, prefixes: Mapping[str, str], *, whole_store: bool = True) -> Plan:
+def plan(
+    query: str, estimator: Estimator, prefixes: Mapping[str, str], columns: str, *, whole_store: bool = True
+) -> Plan:
     """Raises UnplannableError. Without `whole_store`, the request names graphs of its own."""
     try:
         root = parse(query)
+        # Blank nodes become variables, which a star would show.
+        head = next(outermost(root, "select_clause"), root)
+        if (
+            columns
+            and ("[" in query or "_:" in query)
+            and (stars := [each for each in head.children if each.type == "*"])
+        ):
+            root = parse(query := spliced(root, [(stars[0], f" {columns} ")]))
         declared = declared_prefixes(root, prefixes)
         planning = _Planning(estimator, declared, Reader(query))
         if whole_store and (text := counted(root, estimator.statistics, declared, planning.reader)):
             return Plan(text, 1, False)
-        return Plan(planning.rewritten(root, Scope()), planning.work, planning.general)
+        return Plan(planning.whole(root), planning.work, planning.general)
     except RecursionError as error:
         raise UnplannableError("it is nested too deeply") from error
     except (ValueError, IndexError) as error:
@@ -90,26 +101,39 @@ class _Planning:
     def __post_init__(self) -> None:
         self._steps: dict[tuple[Element, Scope], Step] = {}
         self._tables: dict[Element, Step] = {}
+        self._constants: dict[Element, Element] = {}
 
-    def rewritten(self, node: Node, scope: Scope) -> str:
+    def whole(self, root: Node) -> str:
+        """A VALUES after the query says as much as a filter does, unless the rows were grouped before it."""
+        for clause in (each for each in children(root) if each.type == "values_clause"):
+            name, *values = children(children(clause)[0])
+            values *= name.type == "var" and "undef" not in text_of(clause).lower()
+            if not any(next(outermost(root, kind), None) for kind in ("aggregate", "group_clause")):
+                return self.rewritten(root, Scope(), one_of(name, values, self.prefixes))
+        return self.rewritten(root, Scope())
+
+    def rewritten(self, node: Node, scope: Scope, known: Conditions = NO_CONDITIONS) -> str:
         """A node's text, with its groups planned."""
         planned = []
         for group in outermost(node, "group_graph_pattern"):
             # Only the body of an EXISTS has an outer scope here, and its filters are meant to see that.
             require_well_designed(elements := self.reader.group(group), scope.possible, scope.possible)
-            step = self._group(elements, scope)
+            is_main = group.parent is not None and group.parent.type == "where_clause"
+            step = self._group(elements, scope, known if is_main else NO_CONDITIONS)
             self.work += step.work + step.rows
             planned.append((group, step.text))
         return spliced(node, planned)
 
-    def _group(self, group: list[Element], scope: Scope) -> Step:
+    def _group(self, group: list[Element], scope: Scope, conditions: Conditions = NO_CONDITIONS) -> Step:
         if len(group) > _MOST_PATTERNS:
             raise UnplannableError(f"a group has more than {_MOST_PATTERNS} patterns")
         filters = [each for each in group if each.kind == "filter"]
-        conditions = Conditions([children(each.node)[0] for each in filters], self.prefixes)
+        for each in filters:
+            conditions &= conditions_of(children(each.node)[0], self.prefixes)
         lines: list[str] = []
+        done: list[Element] = []
         rows, work = 1.0, 0.0
-        for joined, barrier in _runs([each for each in group if each.kind != "filter"]):
+        for joined, barrier in _runs([self._as_table(each) for each in group if each.kind != "filter"]):
             for name in sorted({*conditions.terms, *conditions.searches} & certain(joined) - scope.possible):
                 if terms := self._table(name, conditions, joined):
                     joined.append(table := Element("table", joined[0].node, frozenset([name])))
@@ -117,21 +141,40 @@ class _Planning:
             for element in [*self._ordered(joined, scope), *barrier]:
                 if element.kind == "table" and element.variables <= scope.possible:
                     continue
-                step = self._step(element, scope)
+                step = self._excluding(element, scope, done) or self._step(element, scope)
                 work += rows * step.work if step.lateral else rows + step.work
                 rows *= step.rows
-                text = (
-                    f"LATERAL {{ {step.text} }}"
-                    if step.lateral and lines
-                    else step.text + " ." * (element.kind == "triple")
-                )
-                lines.append(f"{text} # {rows:,.0f}" if element.kind != "select" else text)
+                text = f"LATERAL {{ {step.text} }}" if step.lateral and lines else step.text
+                if element.kind != "select":
+                    text += f"{' .' * (element.kind == 'triple' and not lines)} # {rows:,.0f}"
+                lines.append(text)
+                done.append(element)
                 scope = scope.after(element)
         lines += [
             self.rewritten(each.node, scope) if b"{" in (each.node.text or b"") else text_of(each.node)
             for each in filters
         ]
         return Step("{\n" + "\n".join(lines) + "\n}", rows, work, False)
+
+    def _as_table(self, element: Element) -> Element:
+        """A BIND of a constant, which unlike the others can be joined in any order."""
+        parts = children(element.node) if element.kind == "bind" else []
+        if not parts or not one_of(parts[-1], parts[:-1], self.prefixes).terms:
+            return element
+        if element not in self._constants:
+            table = self._constants[element] = Element("constant", element.node, frozenset([text_of(parts[1])[1:]]))
+            self._tables[table] = Step(f"VALUES {text_of(parts[1])} {{ {text_of(parts[0])} }}", 1, 1, False)
+        return self._constants[element]
+
+    def _excluding(self, element: Element, scope: Scope, before: list[Element]) -> Step | None:
+        """MINUS as a test of each row, which it is where both sides always bind all that they share."""
+        shared = element.variables & scope.possible
+        if element.kind != "minus" or not shared or not shared <= certain(before) & certain(element.groups[0]):
+            return None
+        if not takes_bindings(element.groups[0], shared):
+            return None
+        step = self._group(element.groups[0], Scope(shared, shared))
+        return Step(f"FILTER NOT EXISTS {step.text}", 1.0, step.work, True)
 
     def _ordered(self, elements: list[Element], scope: Scope) -> list[Element]:
         """Greedy by the fewest rows, from the start that makes the least work."""
@@ -179,7 +222,10 @@ class _Planning:
             if element.kind == "union":
                 return Step(" UNION ".join(each.text for each in steps), rows, work, lateral)
             return Step(f"{element.kind.upper()} {steps[0].text}", max(1.0, rows) if optional else 1.0, work, lateral)
-        if element.kind == "table":
+        if element.kind == "select" and takes_bindings([element], scope.possible):
+            inner = self._group(element.groups[0], scope)
+            return inner._replace(text=spliced(element.node, [(children(children(element.node)[1])[0], inner.text)]))
+        if element in self._tables:
             step = self._tables[element]
         elif element.kind == "values":
             rows = max(1, len(children(children(element.node)[0])) / max(1, len(element.variables)) - 1)
@@ -200,14 +246,15 @@ class _Planning:
                 table if len(terms) == 1 else f"{{ SELECT DISTINCT * {{ {table} }} }}", len(terms), len(terms), False
             )
         labelled = (each for each in patterns if each.kind == "triple" and variable(each.terms[2]) == name)
-        verbs = (constant(last_step(each.node), self.prefixes) for each in labelled)
-        if not (self.estimator.labels and any(verb and verb.value in LABELLING for verb in verbs)):
+        verbs = ([constant(step, self.prefixes) for step in last_steps(each.node)] for each in labelled)
+        labels = self.estimator.labels
+        if not labels or not any(all(verb and verb.value in LABELLING for verb in some) for some in verbs):
             return None
-        self.general = False
-        search = conditions.searches[name]
-        terms = self.estimator.labels.like(search.text, whole=search.whole, lang=conditions.languages.get(name))
-        if terms is None:
-            return None
+        self.general, terms = False, []
+        for text, whole in conditions.searches[name]:
+            if (found := labels.like(text, whole=whole, languages=conditions.languages.get(name, ()))) is None:
+                return None
+            terms = list(dict.fromkeys(terms + found))
         # With an empty table, Oxigraph would drop the one row of a count.
         return Step(f"VALUES ?{name} {{ {' '.join(terms) or 0} }}", len(terms), len(terms), False)
 
@@ -221,9 +268,11 @@ def _runs(group: list[Element]) -> list[tuple[list[Element], list[Element]]]:
             runs.append(([], []))
             continue
         place = len(runs) - 1
-        # A triple may go before an OPTIONAL if all that they share is bound before both.
-        while place and element.kind == "triple" and (barrier := runs[place - 1][1][0]).kind == "optional":
+        # A triple may go before an OPTIONAL or a BIND if all that they share is bound before both.
+        while place and element.kind == "triple" and (barrier := runs[place - 1][1][0]).kind != "minus":
             if not element.variables & barrier.variables <= certain([each for run in runs[:place] for each in run[0]]):
+                break
+            if barrier.kind == "bind" and FRESH_EACH_TIME.search(text_of(barrier.node)):
                 break
             place -= 1
         runs[place][0].append(element)

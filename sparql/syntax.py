@@ -13,7 +13,7 @@ Node = tree_sitter.Node
 
 # It finds names in strings too, which only makes the planner more careful.
 _VARIABLE = re.compile(r"[?$]([\w\u00b7-\U000effff]+)")
-_FRESH_EACH_TIME = re.compile("bnode|uuid|rand", re.IGNORECASE)
+FRESH_EACH_TIME = re.compile(r"(bnode|uuid|rand)\s*[(#]", re.IGNORECASE)
 _KINDS = {
     "optional_graph_pattern": "optional",
     "group_or_union_graph_pattern": "union",
@@ -90,10 +90,13 @@ def declared_prefixes(root: Node, known: Mapping[str, str]) -> dict[str, str]:
     return {**known, **{name[:-1]: address[1:-1] for name, address in pairs}}
 
 
-def last_step(path: Node) -> str:
-    """The text of the last part of a sequence."""
-    is_sequence = path.type == "binary_path" and any(child.type == "/" for child in path.children)
-    return last_step(children(path)[-1]) if is_sequence and "|" not in text_of(path) else text_of(path)
+def last_steps(path: Node) -> list[str]:
+    """The text of the last part of a sequence, or of each of several alternatives."""
+    parts, is_choice = children(path), any(child.type == "|" for child in path.children)
+    if path.type == "binary_path" and (is_choice or "|" not in text_of(path)):
+        return [step for part in (parts if is_choice else parts[-1:]) for step in last_steps(part)]
+    is_bracketed = [each.type for each in path.children] == ["(", "binary_path", ")"]
+    return last_steps(parts[0]) if is_bracketed else [text_of(path)]
 
 
 class Reader:
@@ -115,6 +118,8 @@ class Reader:
             if "_:" in text and not self._may_name:
                 raise UnplannableError("it has blank nodes and selects every variable")
             inner = children(child) if kind in ("optional", "union", "minus") else []
+            if kind == "select" and _keys(child):
+                inner = children(children(child)[1])
             elements.append(Element(kind, child, variables_in(text), groups=[self.group(each) for each in inner]))
         return elements
 
@@ -145,6 +150,21 @@ class Reader:
             return f"?_blank_{text_of(node).encode().hex()}"
         self._triples(name := f"?_blank{next(self._numbers)}", children(node), into)
         return name
+
+
+def _keys(select: Node) -> frozenset[str]:
+    """The variables of a subquery by which its answer can be split: it has the same rows for one value alone."""
+    head, _, *rest = children(select)
+    modifiers = [each for part in rest for each in children(part)]
+    if any(each.type != "solution_modifier" for each in rest) or any("limit" in each.type for each in modifiers):
+        return frozenset()
+    if FRESH_EACH_TIME.search(text_of(select)):
+        return frozenset()
+    named = frozenset(text_of(each)[1:] for each in children(head) if each.type == "var")
+    grouping = [each for part in modifiers if part.type == "group_clause" for each in children(part)]
+    if grouping or any(next(outermost(each, "aggregate"), None) for each in (head, *rest)):
+        return named & {text_of(each)[1:] for each in grouping}
+    return named
 
 
 def certain(group: list[Element]) -> frozenset[str]:
@@ -178,7 +198,10 @@ def takes_bindings(group: list[Element], outer: frozenset[str], *, own_filters: 
             case "optional":
                 fine = shared <= certain(group[:place]) and takes_bindings(element.groups[0], outer, own_filters=False)
             case "bind":
-                fine = shared <= certain(group[:place]) and not _FRESH_EACH_TIME.search(text_of(element.node))
+                fine = shared <= certain(group[:place]) and not FRESH_EACH_TIME.search(text_of(element.node))
+            case "select":
+                fine = bool(shared and element.groups) and shared <= _keys(element.node) & certain(element.groups[0])
+                fine = fine and takes_bindings(element.groups[0], shared)
             case "values":
                 fine = not shared
             case _:
@@ -201,7 +224,7 @@ def require_well_designed(group: list[Element], outside: frozenset[str], seen: f
         exposed = element.variables & ((outside | after) - seen if element.kind == "filter" else outside | after)
         if element.kind in ("optional", "filter") and not exposed <= certain(patterns[:place]):
             raise UnplannableError("an OPTIONAL or a filter has a variable that is bound only outside it")
-        for inner in element.groups:
+        for inner in element.groups if element.kind != "select" else ():
             require_well_designed(
                 inner, outside | before | after, before if element.kind == "optional" else frozenset()
             )

@@ -25,6 +25,7 @@ BASE = "http://example.org/"
 NODES = [f"<{BASE}n{number}>" for number in range(5)]
 VERBS = [f"<{BASE}{name}>" for name in "pqr"]
 LITERALS = ['"a"', '"a"@en', '"b"@EN', "1", "1.0"]
+SUBQUERIES = ["?a ?c %s", "DISTINCT ?a ?c %s", "?a (COUNT(*) AS ?k) %s GROUP BY ?a", "(COUNT(?c) AS ?k) %s"]
 OPEN = [*NODES, '"a"@en', '"b"@EN']
 VARIABLES = ["?a", "?b", "?c", "$c", "?d"]
 
@@ -65,6 +66,7 @@ class Queries:
             f"{term} = {a} && {b} != {a}",
             f"{a} = {term} || {b} = {term}",
             f"sameTerm({a}, {term})",
+            f"{a} = {term} || {a} = {self.one(NODES)}",
             f"bound({b}) || {b} != {a} && {a} = {term}",
             f"{a} = {term} && bound({b}) || bound({a})",
         ]
@@ -92,12 +94,15 @@ class Queries:
             "values": lambda: (
                 f"VALUES {self.one(VARIABLES)} {{ {self.one(NODES)} {self.one(NODES, LITERALS, ['UNDEF'])} }}"
             ),
-            "bind": lambda: f"BIND ({self.one(VARIABLES, NODES)} AS ?x{self.fresh})",
+            "bind": lambda: (
+                f"BIND ({self.one(VARIABLES, NODES)} AS ?x{self.fresh}) "
+                + self.one(["", f"?x{self.fresh} {self.one(VERBS)} ?a ."])
+            ),
             "optional": lambda: f"OPTIONAL {self.group(depth - 1)}",
             "union": lambda: f"{self.group(depth - 1)} UNION {self.group(depth - 1)}",
             "nested": lambda: self.group(depth - 1),
             "minus": lambda: f"MINUS {self.group(depth - 1)}",
-            "select": lambda: f"{{ SELECT {self.one(['', 'DISTINCT'])} ?a ?c {self.group(depth - 1)} }}",
+            "select": lambda: "{ SELECT %s }" % (self.one(SUBQUERIES) % self.group(depth - 1)),
         }[kind]()
 
     def group(self, depth):
@@ -105,7 +110,10 @@ class Queries:
 
     def query(self):
         heads = ["SELECT *", "SELECT ?a ?b ?c ?d", "SELECT ?a ?b ?c ?d", "SELECT (COUNT(*) AS ?n)"]
-        return f"{self.one(heads)} {self.group(2)}"
+        after = self.one(
+            [""] * 5, [f"VALUES {self.one(VARIABLES)} {{ {self.one(NODES)} {self.one(NODES, ['UNDEF'])} }}"]
+        )
+        return f"{self.one(heads)} {self.group(2)} {after}"
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -214,6 +222,7 @@ SEARCHES = [
     "UCASE(?l) = {}@en",
     "{} = LCASE(STR(?l))",
     "STR(?l) = {}",
+    "(STR(?l) IN ({}, 'b') || STRSTARTS(?l, 'K')) && langMatches(lang(?l), 'EN')",
     "REGEX(?l, ^{}, 'i')",
     "REGEX(STR(?l), ^{}$, 'i')",
     "REGEX(?l, ^{}?)",
@@ -268,7 +277,7 @@ def test_every_interface_explains(kb, home, server):
     assert "LATERAL" in (plan := kb.explain(query))
     assert run("query", query, "--explain", "--kb", home) == plan
     assert requests.get(f"{server}sparql", {"query": query, "explain": "1"}).text == plan
-    assert "runs as written" in kb.explain("SELECT * { [] ?p ?o } LIMIT 1")
+    assert "runs as written" in kb.explain("SELECT * { ?s !a ?o } LIMIT 1")
 
 
 @pytest.mark.parametrize(
