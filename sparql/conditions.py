@@ -24,7 +24,7 @@ class Search(NamedTuple):
 class Conditions(NamedTuple):
     """By the variable's name, what it must be one of."""
 
-    # IRIs or strings, for which `=` means the same term, as they were written.
+    # IRIs or strings, for which `=` means the same term. These and the languages are as they were written.
     terms: dict[str, list[str]]
     searches: dict[str, list[Search]]
     languages: dict[str, list[str]]
@@ -76,7 +76,7 @@ def one_of(left: Node, values: list[Node], prefixes: Mapping[str, str]) -> Condi
     if len(texts) == len(values) and (name := _spelling_of(left)):
         return Conditions({}, {name: [Search(text, True) for text in texts]}, {})
     if len(texts) == len(values) and _operator(left) == "LANG" and (of := _bare(children(left)[0])).type == "var":
-        return Conditions({}, {}, {text_of(of)[1:]: texts})
+        return Conditions({}, {}, {text_of(of)[1:]: list(map(text_of, values))})
     return NO_CONDITIONS
 
 

@@ -54,7 +54,7 @@ class Engine:
         self.base_iri = base_iri
         self.prefixes = prefixes(base_iri)
         self._limits = limits
-        self._estimator = Estimator(statistics, labels)
+        self._estimator = Estimator(statistics, labels, base_iri)
         self._shapes = Shapes(base_iri, self._estimator.hubs)
         self._kept: dict[object, _Kept] = {}
 

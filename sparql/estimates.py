@@ -40,7 +40,8 @@ def constant(term: str, prefixes: Mapping[str, str]) -> Term | None:
 class Estimator:
     """It never reads the store, so a plan depends only on which of a query's terms are hubs."""
 
-    def __init__(self, statistics: Statistics, labels: Labels | None) -> None:
+    def __init__(self, statistics: Statistics, labels: Labels | None, base_iri: str) -> None:
+        self.base_iri = base_iri
         self.statistics = statistics
         self.labels = labels
         # The links to each hub, by its N-Triples form.

@@ -12,6 +12,7 @@ from shinar.sparql.conditions import NO_CONDITIONS, Conditions, conditions_of, o
 from shinar.sparql.counts import counted
 from shinar.sparql.estimates import Estimator, constant
 from shinar.sparql.labels import LABELLING
+from shinar.sparql.senses import language_tests
 from shinar.sparql.syntax import (
     BARRIERS,
     FRESH_EACH_TIME,
@@ -74,7 +75,7 @@ def plan(
         head = next(outermost(root, "select_clause"), root)
         if (
             columns
-            and ("[" in query or "_:" in query)
+            and any(each in query for each in ("[", "_:", "sense/ontolex"))
             and (stars := [each for each in head.children if each.type == "*"])
         ):
             root = parse(query := spliced(root, [(stars[0], f" {columns} ")]))
@@ -130,6 +131,7 @@ class _Planning:
         filters = [each for each in group if each.kind == "filter"]
         for each in filters:
             conditions &= conditions_of(children(each.node)[0], self.prefixes)
+        tests = language_tests(group, conditions, self.prefixes, self.estimator.base_iri)
         lines: list[str] = []
         done: list[Element] = []
         rows, work = 1.0, 0.0
@@ -142,6 +144,10 @@ class _Planning:
                 if element.kind == "table" and element.variables <= scope.possible:
                     continue
                 step = self._excluding(element, scope, done) or self._step(element, scope)
+                if element in tests and variable(element.terms[0]) not in scope.possible:
+                    step = step._replace(
+                        text=f"{step.text} {tests[element]}" if lines else f"{{ {step.text} {tests[element]} }}"
+                    )
                 work += rows * step.work if step.lateral else rows + step.work
                 rows *= step.rows
                 text = f"LATERAL {{ {step.text} }}" if step.lateral and lines else step.text
@@ -251,8 +257,9 @@ class _Planning:
         if not labels or not any(all(verb and verb.value in LABELLING for verb in some) for some in verbs):
             return None
         self.general, terms = False, []
+        languages = [each.value for tag in conditions.languages.get(name, ()) if (each := constant(tag, self.prefixes))]
         for text, whole in conditions.searches[name]:
-            if (found := labels.like(text, whole=whole, languages=conditions.languages.get(name, ()))) is None:
+            if (found := labels.like(text, whole=whole, languages=languages)) is None:
                 return None
             terms = list(dict.fromkeys(terms + found))
         # With an empty table, Oxigraph would drop the one row of a count.

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 
 import tree_sitter
 import tree_sitter_sparql
@@ -136,8 +136,17 @@ class Reader:
                 # How often Oxigraph repeats a match of these depends on which ends are bound.
                 raise UnplannableError("it has a negated property set")
             for value in children(objects):
-                terms = subject, text_of(predicate), self._term(value, into)
-                into.append(Element("triple", predicate, frozenset(filter(None, map(variable, terms))), terms))
+                steps, ends = [predicate], [subject, self._term(value, into)]
+                # The sense in between says which language the entry has.
+                if (
+                    self._may_name
+                    and "".join(text_of(predicate).split()) == "ontolex:sense/ontolex:isLexicalizedSenseOf"
+                ):
+                    steps = children(predicate)
+                    ends.insert(1, f"?_blank{next(self._numbers)}")
+                for step, (start, end) in zip(steps, pairwise(ends), strict=True):
+                    terms = start, text_of(step), end
+                    into.append(Element("triple", step, frozenset(filter(None, map(variable, terms))), terms))
 
     def _term(self, node: Node, into: list[Element]) -> str:
         if node.type == "collection":

@@ -288,3 +288,21 @@ def test_each_example_has_an_answer_and_the_same_one_unplanned(kb, example):
     assert kb.query(query)
     assert "runs as written" not in (plan := kb.explain(query))
     assert answer(store, plan, prefixes=known) == answer(store, query, prefixes=known)
+
+
+@pytest.mark.parametrize("tag", ['"fr"', "'it'", '"EN"', '"e"', '"es"@es'])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "?o lime:language TAG; ontolex:sense ?t. ?t ontolex:isLexicalizedSenseOf ?c",
+        "?o rdfs:label ?w; ontolex:sense/ontolex:isLexicalizedSenseOf ?c FILTER (langMatches(lang(?w), TAG))",
+        "OPTIONAL { ?o lime:language ?w; ontolex:sense [ ontolex:isLexicalizedSenseOf ?c ] FILTER (?w IN (TAG, 'ja')) }",
+        "FILTER NOT EXISTS { ?o lime:language TAG; ontolex:sense ?t. ?t ontolex:isLexicalizedSenseOf ?c }",
+    ],
+)
+def test_a_sense_s_iri_stands_in_for_its_language(kb, pattern, tag):
+    query = f'SELECT * {{ ?c dcterms:identifier "wn:02084071n" . {pattern.replace("TAG", tag)} }}'
+    plan, store, known = kb.explain(query), kb.store.triples, kb.store.prefixes
+    assert answer(store, plan, prefixes=known) == answer(store, query, prefixes=known)
+    assert len(kb.query(query)) == answer(store, query, prefixes=known)[1].total()
+    assert "/sense/" in plan or tag != '"fr"'
