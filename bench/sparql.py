@@ -20,11 +20,9 @@ from virtuoso import GRAPH, virtuoso
 
 import shinar
 from shinar.api import Synset
-from shinar.sparql import store
+from shinar.sparql import EXAMPLES
 
-SHAPES = {
-    path.stem: path.read_text(encoding="utf-8") for path in sorted(Path(store.__file__).with_name("examples").iterdir())
-}
+SHAPES = {path.stem: path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.iterdir())}
 WORDS, WARMING, ORDERS = 60, 10, 8
 # Virtuoso takes long over these, so each is asked three times.
 _SLOW = ("scan", "count", "search")

@@ -6,7 +6,6 @@ import re
 import tarfile
 from collections import Counter
 from itertools import permutations
-from pathlib import Path
 
 import pyoxigraph as ox
 import pytest
@@ -16,7 +15,7 @@ from hypothesis import strategies as st
 from running import run
 
 from shinar import InputError, Limits
-from shinar.sparql import planner
+from shinar.sparql import EXAMPLES
 from shinar.sparql.engine import Engine
 from shinar.sparql.labels import Labels, write_labels
 from shinar.sparql.statistics import gather
@@ -280,9 +279,7 @@ def test_every_interface_explains(kb, home, server):
     assert "runs as written" in kb.explain("SELECT * { ?s !a ?o } LIMIT 1")
 
 
-@pytest.mark.parametrize(
-    "example", sorted(Path(planner.__file__).with_name("examples").iterdir()), ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("example", sorted(EXAMPLES.iterdir()), ids=lambda path: path.stem)
 def test_each_example_has_an_answer_and_the_same_one_unplanned(kb, example):
     query, store, known = example.read_text(encoding="utf-8"), kb.store.triples, kb.store.prefixes
     assert kb.query(query)
@@ -305,4 +302,8 @@ def test_a_sense_s_iri_stands_in_for_its_language(kb, pattern, tag):
     plan, store, known = kb.explain(query), kb.store.triples, kb.store.prefixes
     assert answer(store, plan, prefixes=known) == answer(store, query, prefixes=known)
     assert len(kb.query(query)) == answer(store, query, prefixes=known)[1].total()
-    assert "/sense/" in plan or tag != '"fr"'
+
+
+def test_translations_test_the_sense_s_iri_first(kb):
+    query = (EXAMPLES / "translations.rq").read_text(encoding="utf-8").replace('"fr"', '"en"')
+    assert "/sense/" in kb.explain(query)
