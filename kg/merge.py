@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-import msgspec
-
+from shinar.kg.corrections import correct_hypernyms, stage_corrections
 from shinar.kg.database import Database, define_function, run_script, scalar
 from shinar.kg.members import find_members
 from shinar.kg.sources.wikipedia_titles import title_name
@@ -40,6 +39,15 @@ _LEFT_OUT = {
         WHERE id NOT IN (SELECT page FROM redirects WHERE target IS NOT NULL)""",
     "corrections of senses that this build lacks": """
         SELECT lemma || ' of ' || id FROM wrong_senses ANTI JOIN struck USING (id, lang, lemma)""",
+    "corrections of synsets or languages that this build lacks": """
+        SELECT id FROM (
+            SELECT id FROM added_senses UNION SELECT id FROM wrong_pictures
+            UNION SELECT unnest([id, hypernym]) FROM (FROM wrong_hypernyms UNION BY NAME FROM added_hypernyms)
+        ) ANTI JOIN members ON concept = id UNION SELECT lang FROM added_senses ANTI JOIN languages USING (lang)""",
+    "corrections of pictures that this build lacks": """
+        SELECT file FROM wrong_pictures ANTI JOIN struck_pictures USING (id, file)""",
+    "added hypernyms that would close a circle or cross parts of speech": """
+        SELECT subject || ' to ' || object FROM unfit_hypernyms""",
 }
 
 
@@ -60,12 +68,9 @@ def merge(db: Database, recipe: Recipe, corrections: Corrections) -> dict[str, i
     skipped["senses of synsets that WordNet 3.0 lacks"] = _count_unknown_concepts(db)
     db.execute("CREATE TABLE languages AS SELECT unnest(?) AS lang", [_choose_languages(db, recipe.languages)])
     find_members(db, corrections)
-    db.execute("CREATE TABLE wrong_senses (id VARCHAR, lang VARCHAR, lemma VARCHAR)")
-    if corrections.wrong_sense:
-        db.executemany(
-            "INSERT INTO wrong_senses VALUES (?, ?, ?)", list(map(msgspec.structs.astuple, corrections.wrong_sense))
-        )
+    stage_corrections(db, corrections)
     run_script(db, "merge.sql")
+    correct_hypernyms(db)
     for problem, query in _FAULTS.items():
         for (found,) in db.sql(f"{query} ORDER BY 1 LIMIT 1").fetchall():
             raise InputError(problem.format(found))

@@ -1,5 +1,5 @@
 -- From the sources' concepts to one row for each synset, sense, entry, gloss and relation.
--- Needs the tables `members`, `languages` and `wrong_senses`.
+-- Needs the tables `members` and `languages`, and those of `corrections.py`.
 
 CREATE VIEW present AS SELECT concept, synset FROM members WHERE present;
 
@@ -50,6 +50,10 @@ DELETE FROM votes WHERE regexp_matches(source, '^wiki(pedia-|data$)');
 INSERT INTO votes BY NAME
 SELECT synset, lang, word, source, bool_and(inexact) AS inexact, min(position) AS position FROM respelt GROUP BY ALL;
 DROP TABLE respelt;
+
+INSERT INTO votes BY NAME
+SELECT DISTINCT synset, lang, tidy_word(lemma) AS word, source, false AS inexact
+FROM added_senses JOIN members ON concept = id SEMI JOIN languages USING (lang);
 
 CREATE TABLE struck AS
 SELECT DISTINCT wrong_senses.*, synset, word FROM wrong_senses JOIN members ON concept = id JOIN votes USING (synset, lang)
@@ -191,6 +195,11 @@ UNION SELECT synset, 'wikidata', concept[4:-2] FROM members WHERE starts_with(co
 
 CREATE TABLE media AS
 SELECT DISTINCT synset, file, wiki, source FROM read_media JOIN members USING (concept);
+
+CREATE TABLE struck_pictures AS
+SELECT wrong.*, synset, media.file AS spelt FROM wrong_pictures AS wrong JOIN members ON concept = id JOIN media USING (synset)
+WHERE replace(media.file, '_', ' ') = replace(regexp_replace(tidy(wrong.file), '^File:', ''), '_', ' ');
+DELETE FROM media WHERE (synset, file) IN (SELECT (synset, spelt) FROM struck_pictures);
 
 CREATE TABLE categorised AS
 SELECT DISTINCT synset, wiki, slug(tidy(subcategory)) AS child, slug(tidy(category)) AS parent
