@@ -40,6 +40,8 @@ class Limits:
     result_megabytes: int = _limit(256, "size of a query's result")
     query_workers: int = _limit(2, "slow queries, and look-ups, that each server process runs at once")
     query_queue: int = _limit(12, "slow queries that may wait in each server process")
+    game_requests: int = _limit(240, "requests that one player may make in a minute")
+    game_players: int = _limit(30, "new players from one address in a minute, in each server process")
 
     @classmethod
     def from_environment(cls) -> Self:

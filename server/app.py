@@ -9,9 +9,12 @@ from shinar.release.settings import Limits, kb_folder
 from shinar.server import api, errors, linked_data, pages, sparql
 from shinar.server.current import Current
 from shinar.server.front import Front
+from shinar.server.game.routes import add_game
 
 
-def create_app(folder: str | os.PathLike[str] | None = None, limits: Limits | None = None) -> Flask:
+def create_app(
+    folder: str | os.PathLike[str] | None = None, limits: Limits | None = None, *, game: bool = False
+) -> Flask:
     """For any WSGI server. Call it after forking: a store's handle does not survive a fork."""
     limits = limits or Limits.from_environment()
     app = Flask("shinar.server")
@@ -19,6 +22,8 @@ def create_app(folder: str | os.PathLike[str] | None = None, limits: Limits | No
     app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
     for module in (api, errors, linked_data, pages, sparql):
         app.register_blueprint(module.blueprint)
+    if game:
+        add_game(app, kb_folder(folder), limits)
     segments = {rule.rule.split("/")[1] for rule in app.url_map.iter_rules()} | set(COLLECTIONS)
     app.wsgi_app = Front(sparql.Shortcut(app.wsgi_app), Current(kb_folder(folder), limits), segments)  # type: ignore[method-assign]
     return app

@@ -18,18 +18,31 @@ from granian.log import LogLevels
 from shinar.api import KnowledgeBase
 from shinar.release.errors import InputError
 from shinar.release.settings import Limits, cores
+from shinar.server.game.ballots import Ballots
+from shinar.sparql.store import require_store
 
 _MOST_DEFAULT_WORKERS = 4
 # Beyond those that queries can hold, so that slow queries never keep a look-up waiting.
 _SPARE_THREADS = 16
 
 
-def serve(folder: str | None, host: str, port: int, workers: int | None, on_ready: Callable[[str], None]) -> None:
+def serve(
+    folder: str | None,
+    host: str,
+    port: int,
+    workers: int | None,
+    on_ready: Callable[[str], None],
+    *,
+    game: bool = False,
+) -> None:
     """Runs until a signal stops it."""
     # Whatever is wrong is said once here, not by each worker.
     with KnowledgeBase(folder) as kb:
         kb.check()
         path, limits = kb.home.folder, kb.limits
+    if game:
+        require_store(kb.export.parent / "store")
+        Ballots(path).close()
     address, port = _free_address(host, port)
     server = Granian(
         "shinar",
@@ -46,14 +59,14 @@ def serve(folder: str | None, host: str, port: int, workers: int | None, on_read
         workers_kill_timeout=2,
     )
     threading.Thread(target=_announce, args=(address, port, on_ready), daemon=True).start()
-    server.serve(target_loader=partial(_load, path, limits), wrap_loader=False)
+    server.serve(target_loader=partial(_load, path, limits, game), wrap_loader=False)
 
 
-def _load(folder: Path, limits: Limits) -> Any:
+def _load(folder: Path, limits: Limits, game: bool) -> Any:
     from shinar.server.app import create_app
     from shinar.server.gateway import Gateway
 
-    return Gateway(create_app(folder, limits), 2 * limits.query_seconds)
+    return Gateway(create_app(folder, limits, game=game), 2 * limits.query_seconds)
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

@@ -101,11 +101,11 @@ CORPUS = [
 ]  # fmt: skip
 
 
-def write_wordnet(folder: Path) -> dict[tuple[str, str], str]:
+def write_wordnet(folder: Path, synsets=SYNSETS) -> dict[tuple[str, str], str]:
     """Returns the sense keys."""
     files = defaultdict(lambda: "  1 WordNet 3.0 format, with a lexicon written for tests.  \n")
     keys, numbers = {}, defaultdict(int)
-    for synset, lexfile, words, pointers, gloss in SYNSETS:
+    for synset, lexfile, words, pointers, gloss in synsets:
         offset, letter, listed = synset[:-1], synset[-1], []
         for word, _, count in (each.partition(":") for each in words.split()):
             lemma = word.removesuffix("(p)").lower()

@@ -16,7 +16,8 @@ from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS, named_formats
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 opens the server to the network.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free port.")
 @click.option("--workers", type=click.IntRange(1, 256), help="Server processes. [default: one a core, up to 4]")
-def serve(kb: str | None, host: str, port: int, workers: int | None) -> None:
+@click.option("--game", is_flag=True, help="Serve the game at /game, and keep its votes beside the releases.")
+def serve(kb: str | None, host: str, port: int, workers: int | None, game: bool) -> None:
     """Serve SPARQL, the IRIs, the disambiguation API and the home page."""
     from shinar.server.run import serve as run
 
@@ -26,6 +27,7 @@ def serve(kb: str | None, host: str, port: int, workers: int | None) -> None:
         port,
         workers,
         on_ready=lambda url: click.echo(f"Shinar is ready at {url} (Ctrl-C stops it)"),
+        game=game,
     )
 
 
