@@ -65,7 +65,9 @@ def append_corrections(path: Path, added: Iterable[tuple[str, Correction]]) -> N
 
     had = load_corrections(path)
     seen = {(name, _claim(each)) for name in had.__struct_fields__[1:] for each in getattr(had, name)}
-    document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else f"format = {FORMAT}\n")
+    text = path.read_text(encoding="utf-8-sig") if path.exists() else f"format = {FORMAT}"
+    # Without a last line end, the next table would go on that line.
+    document = tomlkit.parse(text.rstrip() + "\n\n")
     for name, correction in added:
         if (key := (name, _claim(correction))) not in seen:
             seen.add(key)

@@ -19,7 +19,12 @@ _SPARE = 3
 def decoys(kb: KnowledgeBase, facts: Facts, others: Sequence[Facts], random: Random) -> list[Item]:
     """For each kind of item that the synset has, enough to go with all its questions."""
     near = {kb.index.ids[number] for number in facts.namesakes}
-    donors = [other for other in random.sample(others, len(others)) if other.synset.id not in near]
+    # A person's or a god's name beside the wrong concept may read as an insult.
+    donors = [
+        other
+        for other in random.sample(others, len(others))
+        if other.synset.id not in near and not (other.synset.kind == "entity" and other.lexfile == "noun.person")
+    ]
     # Another part of speech, or a name among words, would give a decoy away unread.
     donors.sort(key=lambda other: (other.form != facts.form, other.lexfile != facts.lexfile))
     found: list[Item] = []
@@ -31,10 +36,13 @@ def decoys(kb: KnowledgeBase, facts: Facts, others: Sequence[Facts], random: Ran
 
 def _borrowed(kb: KnowledgeBase, facts: Facts, donors: list[Facts], kind: str) -> Iterator[Item]:
     taken = facts.names_above | {fold(item.value) for item in facts.items}
+    # Two named places are never near synonyms.
+    distinct = facts.lexfile in _CONCRETE or (facts.lexfile, facts.synset.kind) == ("noun.location", "entity")
     for donor in donors:
-        if facts.lexfile and donor.lexfile == facts.lexfile and (kind != WORD or facts.lexfile not in _CONCRETE):
+        if facts.lexfile and donor.lexfile == facts.lexfile and not (kind == WORD and distinct):
             continue
-        for item in islice(donor.held(kind), 1):
+        # A synset's other names are often obscure.
+        for item in map(donor.word, donor.synset.lemmas()[:1]) if kind == WORD else islice(donor.held(kind), 1):
             names = {fold(item.value), fold(item.shown.get("text") or item.value)}
             if names & taken or donor.synset in facts.ancestors or facts.synset in donor.ancestors:
                 continue

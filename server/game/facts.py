@@ -63,7 +63,7 @@ class Facts:
         """The other synsets of its part of speech, by the number of languages in which they share a word with it."""
         index, found = self._kb.index, Counter[int]()
         for lang, lemmas in self.synset.translations().items():
-            found.update({other for lemma in lemmas[:4] for other in self._meanings(lemma, lang)})
+            found.update({other for lemma in lemmas[:8] for other in self._meanings(lemma, lang)})
         pos = index.pos[self._number]
         return Counter({other: n for other, n in found.items() if other != self._number and index.pos[other] == pos})
 
@@ -93,7 +93,7 @@ class Facts:
 
         return math.prod(map(of, sources))
 
-    def _word(self, lemma: str, **how: Any) -> Item:
+    def word(self, lemma: str, **how: Any) -> Item:
         return Item(WORD, lemma, {"text": lemma}, self._lang, **how)
 
     def _words(self) -> Iterator[Item]:
@@ -107,12 +107,12 @@ class Facts:
             if doubt <= _SURE:
                 # A control must be fair: a rare sense of a rare word would fail careful players.
                 if self._store.values_of(sense, "shinar:count") or (usual and rank < 3) or rank == 0:
-                    yield self._word(lemma, known=YES)
+                    yield self.word(lemma, known=YES)
             elif rank == 0 and (len(sources) > 1 or (usual and self._random.random() < 0.5)):
                 # Most languages have one source, or only automatic ones, and need controls too.
-                yield self._word(lemma, known=YES)
+                yield self.word(lemma, known=YES)
             else:
-                yield self._word(lemma, doubt=doubt)
+                yield self.word(lemma, doubt=doubt)
 
     def _missing_words(self) -> Iterator[Item]:
         """Where many languages use one word for two synsets, this language may well do so too."""
@@ -122,7 +122,7 @@ class Facts:
             for lemma in self._kb.index.lemmas(other, self._lang)[:1]:
                 if languages >= needed and fold(lemma) not in had and len(lemma) <= _LONGEST_WORD:
                     had.add(fold(lemma))
-                    yield self._word(lemma, held=False, doubt=_SUGGESTED)
+                    yield self.word(lemma, held=False, doubt=_SUGGESTED)
 
     def _hypernym(self, broader: Synset, **how: Any) -> Item:
         return Item(HYPERNYM, broader.id, {"text": broader.label(), "detail": broader.definition()}, **how)

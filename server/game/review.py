@@ -9,9 +9,9 @@ from shinar.release.errors import InputError, NotFoundError
 from shinar.release.home import Home
 from shinar.server.game.ballots import FILE, Ballots, Row
 from shinar.server.game.items import HYPERNYM, MERGE, NO, NONE, PASS, PICTURE, SENSE, WORD, YES, Json
-from shinar.server.game.tally import Tally, recount, set_open, skill
+from shinar.server.game.tally import Tally, change, recount, set_open, skill
 
-# By the kind of fact and the answer that won. A borrowed picture or member that players accept only leaves the controls.
+# By the kind of fact and the answer that won. A borrowed picture or member that players accept is not proposed.
 _TABLES = {
     (WORD, NO): "wrong_sense",
     (WORD, YES): "add_sense",
@@ -61,9 +61,7 @@ class Review:
 
     def _recount(self) -> None:
         with self._ballots.reading() as db:
-            tallies = recount(db)
-            items = db.execute("SELECT * FROM items WHERE known IS NULL ORDER BY id")
-            self.counted = [(item, tallies[item["id"]]) for item in items if item["id"] in tallies]
+            self.counted = recount(db)
         with self._ballots.writing() as db:
             for item, tally in self.counted:
                 if tally.open != item["open"] and not item["review"]:
@@ -87,7 +85,7 @@ class Review:
         found = [
             Proposal(table, item, tally)
             for item, tally in self.counted
-            if tally.decided and not item["review"] and (tally.leader == YES) != item["held"]
+            if tally.decided and not item["review"] and tally.leader == change(item)
             if (table := _TABLES.get((item["kind"], str(tally.leader))))
         ]
         return sorted(found, key=lambda each: -each.tally.margin)

@@ -122,7 +122,7 @@ def join() -> Response:
 def start() -> Response:
     body = _body(_Starting)
     with _platform().players.acting(body.player) as (db, player):
-        nickname = player["nickname"] if body.nickname is None else tidy_nickname(body.nickname)
+        nickname = player["nickname"] if body.nickname is None or player["banned"] else tidy_nickname(body.nickname)
         db.execute(
             "UPDATE players SET score = 0, streak = 0, lives = ?, nickname = ? WHERE id = ?",
             (LIVES, nickname, player["id"]),

@@ -9,7 +9,7 @@ from shinar.server.game.items import NONE, SENSE, Item
 
 _SENSES_SHOWN = 3
 _LENGTHS = range(10, 140)
-_LEAST_DOUBT = 0.25
+_LEAST_DOUBT = 0.1
 # Were "none of these" never a control's answer, nobody could safely give it.
 _WITHHELD = 0.15
 # The senses of "be" or "have" are too many and too close to choose among in a hurry.

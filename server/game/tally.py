@@ -2,23 +2,23 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from shinar.server.game.ballots import Database
-from shinar.server.game.items import PASS, SENSE
+from shinar.server.game.ballots import Database, Row
+from shinar.server.game.items import NO, PASS, SENSE, YES
 
 # Controls are easier than questions, so nobody is trusted more than this: right nine times in ten.
 MOST_SKILL = 0.8
 _LEAST_SKILL = 0.25
 # The odds of the leading answer over the next, and the weighted voters for it, that decide an item.
 _ODDS, QUORUM = 200, 3
+# The release is usually right, so it takes more to overturn it.
+_ODDS_TO_CHANGE = 3000
 # If this many cannot agree, more will not.
-_ENOUGH = 15
+_ENOUGH = 20
 # Of a sentence's two to four answers.
 _SENSE_CHANCE = 1 / 3
-
-_VOTES = f"SELECT item, answer, players.* FROM votes JOIN players ON id = player WHERE answer != '{PASS}'"
 
 
 class Tally(NamedTuple):
@@ -35,7 +35,7 @@ class Tally(NamedTuple):
         return not self.decided and self.agree + self.disagree < _ENOUGH
 
 
-def skill(player: Mapping[str, Any] | Any, kind: str) -> float:
+def skill(player: Row, kind: str) -> float:
     """The share of a player's answers that are informed and not guessed, less one standard error.
 
     For facts that is Youden's index, which is 0 for someone who always says yes. A liar's is 0 too, not negative:
@@ -58,8 +58,11 @@ def skill(player: Mapping[str, Any] | Any, kind: str) -> float:
     return min(found, MOST_SKILL) if enough and found >= _LEAST_SKILL and not player["banned"] else 0
 
 
-def weigh(votes: Iterable[tuple[str, float]]) -> Tally:
-    """From answers and their voters' skills. A vote's weight is the log odds that it is right, of two answers."""
+def weigh(votes: Iterable[tuple[str, float]], change: str | None = None) -> Tally:
+    """From answers and their voters' skills. `change` is the answer that would correct the release.
+
+    A vote's weight is the log odds that it is right, of two answers.
+    """
     weights, heads = defaultdict[str, float](float), Counter[str]()
     for answer, informed in votes:
         if informed:
@@ -69,12 +72,18 @@ def weigh(votes: Iterable[tuple[str, float]]) -> Tally:
         return Tally(None, False, 0, 0, 0)
     leader, *rest = sorted(weights, key=lambda answer: -weights[answer])
     margin = weights[leader] - (weights[rest[0]] if rest else 0)
-    decided = margin >= math.log(_ODDS) and heads[leader] >= QUORUM
+    decided = margin >= math.log(_ODDS_TO_CHANGE if leader == change else _ODDS) and heads[leader] >= QUORUM
     return Tally(leader, decided, heads[leader], heads.total() - heads[leader], margin)
 
 
-def tally(db: Database, item: int, kind: str) -> Tally:
-    return weigh((vote["answer"], skill(vote, kind)) for vote in db.execute(f"{_VOTES} AND item = ?", (item,)))
+def change(item: Row) -> str | None:
+    return None if item["kind"] == SENSE else NO if item["held"] else YES
+
+
+def tally(db: Database, item: Row) -> Tally:
+    query = "SELECT answer, players.* FROM votes JOIN players ON id = player WHERE item = ? AND answer != ?"
+    votes = db.execute(query, (item["id"], PASS))
+    return weigh(((vote["answer"], skill(vote, item["kind"])) for vote in votes), change(item))
 
 
 def set_open(db: Database, item: int, is_open: bool) -> None:
@@ -82,7 +91,7 @@ def set_open(db: Database, item: int, is_open: bool) -> None:
     db.execute("UPDATE stock SET state = ? WHERE item = ?", ("open" if is_open else "closed", item))
 
 
-def recount(db: Database) -> dict[int, Tally]:
+def recount(db: Database) -> list[tuple[Row, Tally]]:
     """Every question that has votes, by today's reliabilities: a player who has turned bad loses old votes too."""
     players = db.execute("SELECT * FROM players").fetchall()
     skills = {(each["id"], kind == SENSE): skill(each, kind) for each in players for kind in (SENSE, "")}
@@ -92,4 +101,5 @@ def recount(db: Database) -> dict[int, Tally]:
         (PASS,),
     ):
         votes[item].append((answer, skills[player, kind == SENSE]))
-    return {item: weigh(cast) for item, cast in votes.items()}
+    items = db.execute("SELECT * FROM items WHERE known IS NULL ORDER BY id")
+    return [(item, weigh(votes[item["id"]], change(item))) for item in items if item["id"] in votes]

@@ -48,7 +48,7 @@ def _check(db: Database, player: Row, item: Row, meant: str) -> str:
         (right, player["id"]),
     )
     # Controls are made automatically too. One that reliable players overrule becomes a question that they decided.
-    if not right and (found := tally(db, item["id"], item["kind"])).decided and found.leader == meant:
+    if not right and (found := tally(db, item)).decided and found.leader == meant:
         set_open(db, item["id"], False)
     return "right" if right else "wrong"
 
@@ -56,7 +56,7 @@ def _check(db: Database, player: Row, item: Row, meant: str) -> str:
 def _count(db: Database, player: Row, item: Row, meant: str) -> str:
     if not item["open"]:
         return "recorded"
-    found = tally(db, item["id"], item["kind"])
+    found = tally(db, item)
     if not found.open:
         set_open(db, item["id"], False)
     elif skill(player, item["kind"]):

@@ -35,7 +35,7 @@ export class Building {
   }
 
   point(x) {
-    hero.goal = (x - across(0)) / view.span;
+    hero.goal = clamp(0.04, 0.96, (x - across(0)) / view.span);
   }
 
   press(key) {
@@ -55,12 +55,14 @@ export class Building {
 
   get aimed() {
     const lane = Math.floor(hero.at * this.lanes);
+    // On the way to a tapped brick, an early press must not judge another.
+    if (hero.goal !== null && Math.floor(hero.goal * this.lanes) !== lane) return undefined;
     return this.bricks.find((brick) => brick.lane === lane && !brick.answer && brick.fallen > 0.03);
   }
 
   update(dt) {
     this.move(dt);
-    if (!this.round) return;
+    if (!this.round || this.done) return;
     this.run.swell(dt * (0.02 + 0.005 * this.run.level) * this.run.pace);
     this.release(dt);
     this.ceiling = $("prompt").offsetTop + $("prompt").offsetHeight;
@@ -77,7 +79,7 @@ export class Building {
     const reach = (dt * (420 + view.span / 2)) / view.span;
     let step = (keyPressed(["arrowright", "d"]) - keyPressed(["arrowleft", "a"])) * reach;
     if (step) hero.goal = null;
-    else if (hero.goal !== null) step = clamp(-reach, reach, clamp(0.04, 0.96, hero.goal) - hero.at);
+    else if (hero.goal !== null) step = clamp(-reach, reach, hero.goal - hero.at);
     hero.reaching -= dt;
     if ((hero.dazed -= dt) > 0) step = 0;
     hero.running = Math.abs(step) > 1e-4;

@@ -29,7 +29,8 @@ export function builder(time, { running, reaching, dazed }) {
 }
 
 export function dove(time, branch) {
-  const beat = Math.sin(time * 13);
+  // Quick through the level, where a wing has no width.
+  const beat = Math.cbrt(Math.sin(time * 13));
   const wing = (colour, x) => shape(colour, `M${x + 10} -3Q${x + 8} ${-30 * beat - 6} ${x - 20} ${-36 * beat - 6}Q${x - 12} ${-14 * beat} ${x - 14} 2z`);
   wing("#c3cbe6", 8);
   shape("#e4e9f8", "M-14-3L-42-9q4 6-2 9q6 3 3 9L-14 7z");
@@ -50,6 +51,14 @@ export function balloon(dye, reach) {
   shape("#fff3d6", "M-3-18C-20-48-12-78 0-78S20-48 3-18z");
   shape("#1b144022", "M8-18C44-46 26-78 0-78C24-70 26-44 3-18z");
   box("#5d2f14", -9, -21, 18, 5, 2);
+}
+
+export function hoop(time, lit) {
+  const ring = "M0-46a15 46 0 0 1 0 92a15 46 0 0 1 0-92";
+  line("#fdf0d0", 1.5, "M6-42L24-37M6 42L24 37");
+  if (lit) line("#fff3b066", 17 + 3 * Math.sin(time * 8), ring);
+  line("#8a4b22", 9, ring);
+  line(lit ? "#fff3b0" : "#ffc94a", 5.5, ring);
 }
 
 export function sunDisc(time) {

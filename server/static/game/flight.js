@@ -1,14 +1,14 @@
-// A disambiguation round. The dove dashes through the banner of the sense that fits the sentence.
+// A disambiguation round. The dove dashes through the hoop of the sense that fits, and dodges ravens.
 
 import { clamp, lerp } from "../vendor/kontra/kontra.min.mjs";
 import { GOLD, burst, popup, pulse, shake, sound } from "./effects.js";
-import { bolt, dove, warning } from "./figures.js";
-import { $, between, box, element, line, placed, view } from "./view.js";
+import { dove, hoop } from "./figures.js";
+import { $, between, element, line, oval, placed, view } from "./view.js";
 import { world } from "./world.js";
 
-const CLOTHS = ["#c0392b", "#1d7d70", "#6d45b5"];
+const CLOTHS = ["#1f4fa8", "#8a4514", "#63359e"];
 const DASH = 0.55;
-const WARNING = 1.5;
+const RAVEN = new URL("raven.svg", import.meta.url);
 
 export class Flight {
   name = "flight";
@@ -38,13 +38,13 @@ export class Flight {
     this.gates = [...item.senses, { answer: "none", label: "None of these" }].map((sense, n) => {
       const gloss = sense.gloss && element("span", { dir: "auto" }, sense.gloss);
       const node = element("div", { className: "gate" }, element("b", { dir: "auto" }, sense.label), gloss);
-      node.style.setProperty("--cloth", gloss ? CLOTHS[n] : "#5c5670");
+      node.style.setProperty("--cloth", gloss ? CLOTHS[n] : "#464058");
       node.onclick = () => this.dash(n);
       $("pieces").append(node);
       return { ...sense, node };
     });
     const seconds = Math.max(9, 19 - this.run.level) / this.run.pace;
-    Object.assign(this, { item, seconds, age: 0, dashed: null, rest: 0.7, storm: null, calm: between(3, 7) });
+    Object.assign(this, { item, seconds, age: 0, dashed: null, rest: 0.7, ravens: [], calm: between(1.5, 3) });
     Object.assign(this.bird, { x: -60, lane: Math.min(this.bird.lane, this.gates.length - 1) });
   }
 
@@ -63,7 +63,7 @@ export class Flight {
     if (this.dashed !== null || this.bird.dazed > 0 || this.age < 0.5) return;
     const { gates, item, word } = this;
     const chosen = gates[lane];
-    Object.assign(this, { dashed: 0, storm: null, settled: false });
+    Object.assign(this, { dashed: 0, settled: false });
     this.bird.lane = lane;
     sound("dash");
     for (const gate of gates) gate.node.classList.toggle("faded", gate !== chosen);
@@ -84,12 +84,11 @@ export class Flight {
     if (this.done) return;
     const { bird, run } = this;
     bird.dazed -= dt;
-    if (this.dashed === null) {
-      this.age += dt;
-      this.weather(dt);
-    } else if ((this.dashed += dt) < DASH) burst(bird.x, bird.y, GOLD, 2, 2);
+    if (this.dashed === null) this.age += dt;
+    else if ((this.dashed += dt) < DASH) burst(bird.x, bird.y, GOLD, 2, 2);
     this.layOut();
-    const perch = Math.max(36, this.nearest - 150 * (view.width > 700) - 40);
+    this.harass(dt);
+    const perch = Math.max(34, this.nearest - 150);
     const rise = this.gates[bird.lane].y - bird.y;
     bird.x = this.dashed === null ? lerp(bird.x, perch, dt * 6) : lerp(perch, view.width + 70, (this.dashed / DASH) ** 2);
     bird.y += rise * dt * (this.dashed === null ? 12 : 24);
@@ -108,52 +107,57 @@ export class Flight {
   layOut() {
     const top = $("prompt").offsetTop + $("prompt").offsetHeight + 16;
     const room = view.height - top - (view.height > 520 ? 84 : 10);
-    const pitch = Math.min(116, room / this.gates.length);
-    const width = Math.min(560, view.width - 92);
-    const slack = view.width - width - 8;
-    this.nearest = Math.max(80, slack * 0.5);
-    this.pitch = pitch;
+    const pitch = Math.min(130, room / this.gates.length);
+    const width = Math.min(540, view.width - 98);
+    const farthest = view.width - width - 4;
+    Object.assign(this, { pitch, nearest: Math.max(94, farthest * 0.45) });
     this.gates.forEach((gate, n) => {
       const entry = view.width * Math.max(0, 1 - this.age * 2.4 + n * 0.08) ** 2;
-      const height = (pitch - Math.min(22, pitch / 7)) * (gate.gloss ? 1 : 0.62);
-      gate.x = lerp(Math.max(this.nearest, slack * 0.85), this.nearest - 100 * (view.width > 700), this.age / this.seconds) + entry;
-      gate.y = top + (room - pitch * this.gates.length) / 2 + pitch * (n + 0.5) + Math.sin(world.time * 2 + n * 1.7) * 3;
-      const transform = `translate(${gate.x}px, ${gate.y - height / 2}px)`;
+      const height = (gate.height = Math.min(view.width > 600 ? 80 : 100, pitch * 0.86) * (gate.gloss ? 1 : 0.65));
+      const stagger = (n % 2) * (farthest - this.nearest) * 0.12;
+      gate.x = lerp(farthest - stagger, this.nearest, this.age / this.seconds) + entry;
+      gate.y = top + (room - pitch * this.gates.length) / 2 + pitch * (n + 0.5) + Math.sin(world.time * 2 + n * 1.7) * pitch * 0.04;
+      const transform = `translate(${gate.x}px, ${gate.y - height / 2}px) skewY(${Math.sin(world.time * 3 + n * 2) / 90}rad)`;
       Object.assign(gate.node.style, { width: `${width}px`, height: `${height}px`, transform });
       gate.node.classList.toggle("aimed", n === this.bird.lane);
     });
   }
 
-  weather(dt) {
+  // Each raven takes three seconds or less to reach the dove, whatever the screen's width.
+  harass(dt) {
     const { bird, run } = this;
-    if (run.level > 1 && !this.storm && (this.calm -= dt * run.pace) < 0) this.storm = { lane: bird.lane, age: 0 };
-    if (!this.storm) return;
-    if ((this.storm.age += dt * run.pace) > WARNING && !this.storm.struck) {
-      this.storm.struck = true;
-      sound("thunder");
-      if (this.storm.lane === bird.lane) {
-        bird.dazed = 0.9;
-        this.age += 2;
-        burst(bird.x, bird.y, ["#fff", "#e4e9f8"]);
-        shake(12);
-      }
+    if (this.dashed === null && (this.calm -= dt * run.pace) < 0) {
+      const node = element("img", { className: "raven", src: RAVEN, alt: "" });
+      const lane = Math.random() < 0.6 ? bird.lane : Math.floor(between(0, this.gates.length));
+      $("pieces").append(node);
+      this.ravens.push({ node, lane, x: view.width + 40 });
+      this.calm = 1.4 + between(2, 5) / run.level;
     }
-    if (this.storm.age > WARNING + 0.2) [this.storm, this.calm] = [null, between(3, 6)];
+    for (const raven of this.ravens) {
+      raven.x -= ((dt * run.pace * view.width * 0.8) / Math.max(1.6, 3 - 0.2 * run.level)) * (raven.spent ? 2 : 1);
+      raven.node.style.transform = `translate(${raven.x}px, ${this.gates[raven.lane].y + Math.sin(raven.x / 60) * 8}px)`;
+      if (raven.spent || this.dashed !== null || raven.lane !== bird.lane || Math.abs(raven.x - bird.x) > 36) continue;
+      raven.spent = true;
+      bird.dazed = 0.7;
+      this.age += 2;
+      burst(bird.x, bird.y, ["#fff", "#e4e9f8", "#241c3a"]);
+      popup(bird.x, bird.y - 40, "", "−2 seconds", "bad");
+      sound("smash");
+      shake(10);
+    }
   }
 
   render() {
-    const { bird, storm } = this;
+    const { bird } = this;
     for (let n = 0; n < 9; n++) {
       const x = view.width - ((world.time * (420 + n * 50) + n * 370) % (view.width + 200));
       line("#ffffff38", 2, `M${x} ${((n * 0.37) % 0.8 + 0.08) * view.height}h${60 + n * 9}`);
     }
-    const y = storm && this.gates[storm.lane].y;
-    if (storm?.struck) bolt(view.width, y, 0, y);
-    else if (storm) {
-      box(`rgba(255, 240, 150, ${0.15 + storm.age / 4})`, 0, y - this.pitch / 2, view.width, this.pitch);
-      placed(bird.x, y - 40 * view.unit, view.unit * 0.8, warning);
-    }
-    const size = view.unit * (view.width > 700 ? 1.35 : 0.85);
+    const aimed = this.gates[bird.lane];
+    if (this.done || aimed.x === undefined) return;
+    for (const gate of this.gates) placed(gate.x - 20, gate.y, gate.height / 80, () => hoop(world.time, gate === aimed));
+    if (this.dashed === null) for (let x = bird.x + 60 + ((world.time * 90) % 30); x < aimed.x - 50; x += 30) oval("#ffffffbb", x, aimed.y, 3);
+    const size = view.unit * (view.width > 700 ? 1.35 : 0.8);
     placed(bird.x, bird.y + Math.sin(world.time * 13) * 2, size, () => dove(world.time, this.branch), { turn: bird.tilt });
   }
 }

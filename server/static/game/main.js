@@ -113,7 +113,7 @@ async function levels(deal) {
     if (round) {
       enter({ name: "flight", update() {}, render() {}, press() {}, point() {} });
       $("prompt").hidden = true;
-      banner("Send the dove", "Which meaning fits the sentence?");
+      banner("Send the dove", "Fly through the right meaning. Mind the ravens.");
       await wait(1.8);
       await play(new Flight(run, round));
     } else if (!played) return !run.over;

@@ -28,7 +28,7 @@ export const world = {
   // "title", "building" or "flight".
   camera: "title",
 };
-const shown = { colours: HOURS[0].colours, flood: 0.2, rise: 0, away: 0, drift: 0, title: 1, height: 0 };
+const shown = { colours: HOURS[0].colours, flood: 0.2, rise: 0, away: 0, drift: 0, height: 0 };
 
 export function addStorey() {
   world.storeys.unshift([]);
@@ -43,12 +43,11 @@ export function updateWorld(dt) {
   shown.flood = towards(shown.flood, world.flood, 4);
   shown.rise = towards(shown.rise, 0, 4);
   shown.away = towards(shown.away, world.camera === "flight", 4);
-  shown.title = world.camera === "title" ? 1 : 0;
   shown.height = towards(shown.height, Math.min(12, world.storeys.length - 1), 2);
   shown.drift += dt * (8 + 220 * shown.away);
 }
 
-export const waterLine = () => lerp(lerp(view.height - 40, view.deck + 4, shown.flood), view.height - 70, shown.away);
+export const waterLine = () => lerp(lerp(view.height * 0.89, view.deck + 4, shown.flood), view.height - 70, shown.away);
 
 export function drawLand() {
   const { width, height, deck, unit } = view;
@@ -100,7 +99,7 @@ function palms(colour) {
 
 export function drawTower() {
   const { width, height, deck, span, unit } = view;
-  if (shown.title) {
+  if (world.camera === "title") {
     const [size, x] = width < 960 ? [width / 700, width / 2] : [height / 860, width * 0.69];
     placed(x, height - 20, size, () => {
       for (let n = 0; n < 8; n++) storey(0, -(n + 1) * STOREY, 660 - n * 76, []);
@@ -109,9 +108,8 @@ export function drawTower() {
     return;
   }
   placed(width / 2, deck + shown.away * (height - deck + 90), unit, () => {
-    const top = -shown.rise * STOREY;
-    for (let n = Math.ceil((height - deck) / unit / STOREY); n >= 0; n--) {
-      if (n) storey(0, top + n * STOREY, span / unit + (n - shown.rise) * 56, world.storeys[n] ?? []);
+    for (let n = Math.ceil((height - deck) / unit / STOREY) + 1; n > 0; n--) {
+      storey(0, (n - shown.rise) * STOREY, span / unit + (n - shown.rise) * 56, world.storeys[n] ?? []);
     }
     // A new storey grows under the builder's feet, and pushes the rest down.
     pen.save();

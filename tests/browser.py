@@ -1,0 +1,17 @@
+"""A real Chromium."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        offline = ["--disable-background-networking", "--disable-component-update"]
+        launched = playwright.chromium.launch(executable_path=program, args=offline)
+        yield launched
+        launched.close()
