@@ -85,7 +85,10 @@ class Table:
         gloss = WORLD.glosses[WORLD.senses[state["concept"]["label"], state["start"]]]
         lane = state["gates"].index(gloss if gloss in state["gates"] else None)
         if self.touch:
-            result = self.answering(lambda: self.page.locator(".gate").nth(lane).tap(force=True))
+            gate = self.page.locator(".gate").nth(lane)
+            if "aimed" not in gate.get_attribute("class"):
+                gate.tap(force=True)
+            result = self.answering(lambda: gate.tap(force=True))
         else:
             for key in ["ArrowUp"] * 3 + ["ArrowDown"] * lane:
                 self.page.keyboard.press(key)
@@ -138,6 +141,7 @@ def test_a_level_has_both_kinds_of_round(table, site, touch):
         game.judge_brick()
     for _ in range(3):
         game.judge_sentence()
+    game.wind(0.5)
     assert game.page.text_content("#level") == "Level 2"
     assert {"picture", "sense"} <= {each["kind"] for each in game.judged}
     assert {each["verdict"] for each in game.judged} == {"right", "recorded"}

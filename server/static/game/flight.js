@@ -14,10 +14,11 @@ export class Flight {
   name = "flight";
   gates = [];
   done = false;
-  bird = { x: -60, y: view.height / 2, lane: 0, dazed: 0, tilt: 0 };
+  bird = { x: -60, y: view.height * 0.6, lane: 0, dazed: 0, tilt: 0 };
 
+  // With no round, the dove only crosses the sky.
   constructor(run, round) {
-    Object.assign(this, { run, round, waiting: [...round.items] });
+    Object.assign(this, { run, waiting: [...(round?.items ?? [])] });
     this.nextSentence();
   }
 
@@ -25,12 +26,12 @@ export class Flight {
     $("pieces").replaceChildren();
     const item = this.waiting.shift();
     this.done = !item;
+    $("prompt").hidden = !item;
     if (!item) return;
     // Offsets count code points.
     const letters = [...item.text];
     const part = (...bounds) => letters.slice(...bounds).join("");
     this.word = part(item.start, item.end);
-    $("prompt").hidden = false;
     $("task").textContent = "Fly through the marked word's meaning";
     $("subject").replaceChildren(part(0, item.start), element("mark", {}, this.word), part(item.end));
     $("gloss").textContent = "";
@@ -39,7 +40,6 @@ export class Flight {
       const gloss = sense.gloss && element("span", { dir: "auto" }, sense.gloss);
       const node = element("div", { className: "gate" }, element("b", { dir: "auto" }, sense.label), gloss);
       node.style.setProperty("--cloth", gloss ? CLOTHS[n] : "#464058");
-      node.onclick = () => this.dash(n);
       $("pieces").append(node);
       return { ...sense, node };
     });
@@ -48,23 +48,26 @@ export class Flight {
     Object.assign(this.bird, { x: -60, lane: Math.min(this.bird.lane, this.gates.length - 1) });
   }
 
-  point(_, y) {
+  // One tap steers and a second dashes, so that dodging a raven is never a vote.
+  point(x, y, tapped) {
+    if (this.dashed !== null) return;
     const distances = this.gates.map((gate) => Math.abs(gate.y - y));
-    if (this.dashed === null) this.bird.lane = Math.max(0, distances.indexOf(Math.min(...distances)));
+    const lane = Math.max(0, distances.indexOf(Math.min(...distances)));
+    if (tapped && lane === this.bird.lane && x > this.gates[lane].x - 40 && distances[lane] < this.pitch / 2) this.dash();
+    this.bird.lane = lane;
   }
 
   press(key) {
-    if (key === "space" || key === "right") this.dash(this.bird.lane);
+    if (key === "space" || key === "right") this.dash();
     else if (this.dashed === null) this.bird.lane = clamp(0, this.gates.length - 1, this.bird.lane + (key === "down") - (key === "up"));
   }
 
-  dash(lane) {
+  dash() {
     // Not at once, or a key held over from the last sentence would vote on this one.
     if (this.dashed !== null || this.bird.dazed > 0 || this.age < 0.5) return;
     const { gates, item, word } = this;
-    const chosen = gates[lane];
+    const chosen = gates[this.bird.lane];
     Object.assign(this, { dashed: 0, settled: false });
-    this.bird.lane = lane;
     sound("dash");
     for (const gate of gates) gate.node.classList.toggle("faded", gate !== chosen);
     this.run.answer(item, chosen.answer, { x: view.width / 2, y: chosen.y - 20 }, (expected) => {
@@ -81,14 +84,17 @@ export class Flight {
   }
 
   update(dt) {
-    if (this.done) return;
+    if (this.done) {
+      this.bird.x += (dt * view.width) / 1.6;
+      return;
+    }
     const { bird, run } = this;
     bird.dazed -= dt;
     if (this.dashed === null) this.age += dt;
     else if ((this.dashed += dt) < DASH) burst(bird.x, bird.y, GOLD, 2, 2);
     this.layOut();
     this.harass(dt);
-    const perch = Math.max(34, this.nearest - 150);
+    const perch = Math.max(40 * view.unit + 10 * (view.width > 700), this.nearest - 150);
     const rise = this.gates[bird.lane].y - bird.y;
     bird.x = this.dashed === null ? lerp(bird.x, perch, dt * 6) : lerp(perch, view.width + 70, (this.dashed / DASH) ** 2);
     bird.y += rise * dt * (this.dashed === null ? 12 : 24);
@@ -154,10 +160,12 @@ export class Flight {
       line("#ffffff38", 2, `M${x} ${((n * 0.37) % 0.8 + 0.08) * view.height}h${60 + n * 9}`);
     }
     const aimed = this.gates[bird.lane];
-    if (this.done || aimed.x === undefined) return;
-    for (const gate of this.gates) placed(gate.x - 20, gate.y, gate.height / 80, () => hoop(world.time, gate === aimed));
-    if (this.dashed === null) for (let x = bird.x + 60 + ((world.time * 90) % 30); x < aimed.x - 50; x += 30) oval("#ffffffbb", x, aimed.y, 3);
-    const size = view.unit * (view.width > 700 ? 1.35 : 0.8);
+    if (!this.done && aimed.x !== undefined) {
+      for (const gate of this.gates) placed(gate.x - 18, gate.y, Math.min(0.95, gate.height / 84), () => hoop(world.time, gate === aimed));
+      const start = bird.x + 60 + ((world.time * 90) % 30);
+      for (let x = start; this.dashed === null && x < aimed.x - 50; x += 30) oval("#ffffffbb", x, aimed.y, 3);
+    }
+    const size = view.unit * (view.width > 700 ? 1.3 : 0.75);
     placed(bird.x, bird.y + Math.sin(world.time * 13) * 2, size, () => dove(world.time, this.branch), { turn: bird.tilt });
   }
 }

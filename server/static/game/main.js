@@ -11,7 +11,7 @@ import { HOURS, drawFlood, drawLand, drawTower, updateWorld, world } from "./wor
 
 const { saved } = api;
 const KEYS = { up: ["arrowup", "w"], down: ["arrowdown", "s"], right: ["arrowright", "d"], space: ["space"] };
-const TIPS = ["Keep what fits. Smash what does not.", "Step out of the lightning's way.", "Catch the sun to dry the flood."];
+const TIPS = ["Run under a brick, then keep it or smash it.", "Step out of the lightning's way.", "Catch the sun to dry the flood."];
 
 let run, scene;
 // While paused: a promise of going on, and the function that keeps it.
@@ -61,12 +61,13 @@ function resume() {
 }
 
 async function retrying(request) {
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     try {
       return await request();
     } catch (error) {
       if (run.ended || !scene) return null;
-      await pause(error.message);
+      // A server that is still looking for items needs no help from the player.
+      await (error.status === 503 && tries < 5 ? wait(0.5) : pause(error.message));
     }
   }
 }
@@ -111,8 +112,7 @@ async function levels(deal) {
     }
     const round = !run.over && (await sentences);
     if (round) {
-      enter({ name: "flight", update() {}, render() {}, press() {}, point() {} });
-      $("prompt").hidden = true;
+      enter(new Flight(run));
       banner("Send the dove", "Fly through the right meaning. Mind the ravens.");
       await wait(1.8);
       await play(new Flight(run, round));
@@ -135,7 +135,6 @@ async function start() {
   $("problem").textContent = "";
   const exhausted = await levels(dealer($("lang").value));
   // Time to see what went wrong.
-  scene = { ...scene, update() {}, render: scene.render.bind(scene), press() {}, point() {} };
   await Promise.all([run.sent, wait(run.ended ? 0 : 1.4)]);
   await finish(exhausted);
 }
@@ -163,7 +162,7 @@ async function finish(exhausted) {
 }
 
 function listen() {
-  const playing = () => scene && !halt;
+  const playing = () => scene && !halt && !run.over;
   initKeys();
   for (const [name, keys] of Object.entries(KEYS)) {
     // The menus need the same keys for typing and scrolling.
@@ -174,7 +173,9 @@ function listen() {
     }, { preventDefault: false });
   }
   onKey(["p", "esc"], () => (halt ? resume() : pause()), { preventDefault: false });
-  $("stage").onpointerdown = $("stage").onpointermove = (event) => event.buttons && playing() && scene.point(event.clientX, event.clientY);
+  $("stage").onpointerdown = $("stage").onpointermove = (event) => {
+    if (event.buttons && playing()) scene.point(event.clientX, event.clientY, event.type === "pointerdown");
+  };
   $("keep").onpointerdown = () => playing() && scene.press("up");
   $("smash").onpointerdown = () => playing() && scene.press("down");
   $("pause").onclick = () => pause();
@@ -188,6 +189,8 @@ function listen() {
   $("mute").onclick = () => {
     saved.shinarMuted = saved.shinarMuted ? "" : "yes";
     $("mute").ariaPressed = !saved.shinarMuted;
+    // Or Space would press it again.
+    $("mute").blur();
   };
   $("again").onclick = start;
   $("menu").onclick = () => {
@@ -207,7 +210,7 @@ GameLoop({
   update(dt) {
     if (halt) return;
     updateWorld(dt);
-    scene?.update(dt);
+    if (!run?.over) scene?.update(dt);
     sparks.update();
     awaited = awaited.filter(({ test, resolve }) => !test() || resolve());
   },

@@ -47,7 +47,7 @@ export function updateWorld(dt) {
   shown.drift += dt * (8 + 220 * shown.away);
 }
 
-export const waterLine = () => lerp(lerp(view.height * 0.89, view.deck + 4, shown.flood), view.height - 70, shown.away);
+export const waterLine = () => lerp(lerp(view.height * 0.89, view.deck + 4, shown.flood), view.height * 0.94, shown.away);
 
 export function drawLand() {
   const { width, height, deck, unit } = view;
@@ -100,7 +100,7 @@ function palms(colour) {
 export function drawTower() {
   const { width, height, deck, span, unit } = view;
   if (world.camera === "title") {
-    const [size, x] = width < 960 ? [width / 700, width / 2] : [height / 860, width * 0.69];
+    const [size, x] = width < height * 1.3 ? [Math.min(width / 700, height / 1300), width / 2] : [height / 860, width * 0.72];
     placed(x, height - 20, size, () => {
       for (let n = 0; n < 8; n++) storey(0, -(n + 1) * STOREY, 660 - n * 76, []);
       brazier(0, -8 * STOREY);
