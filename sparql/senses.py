@@ -1,6 +1,6 @@
 """What the planner knows of our own model: a sense's IRI names its language.
 
-A synset has senses in dozens of languages. Reading each one's IRI costs half as much as going to its entry and asking that.
+A synset has senses in dozens of languages, and reading each one's IRI costs half as much as asking its entry.
 """
 
 from collections.abc import Mapping
@@ -22,12 +22,12 @@ def language_tests(
     """For each pattern from a sense to its synset, a filter that every sense in the group's solutions passes."""
     triples = [(each, constant(each.terms[1], prefixes)) for each in group if each.kind == "triple"]
     languages: dict[str, list[str]] = {}
+    told: dict[object, dict[str, list[str]]] = {_LANGUAGE: conditions.terms, _LABEL: conditions.languages}
     for (entry, _, value), verb in ((each.terms, verb) for each, verb in triples):
         if verb == _LANGUAGE and isinstance(constant(value, prefixes), ox.Literal):
             languages[entry] = [value]
-        elif verb in (_LANGUAGE, _LABEL) and (name := variable(value)):
-            if tags := (conditions.terms if verb == _LANGUAGE else conditions.languages).get(name):
-                languages.setdefault(entry, tags)
+        elif verb in told and (tags := told[verb].get(variable(value) or "")):
+            languages.setdefault(entry, tags)
     wanted = {each.terms[2]: languages.get(each.terms[0]) for each, verb in triples if verb == SENSE}
     tests = {}
     for each, verb in triples:

@@ -293,7 +293,7 @@ def test_each_example_has_an_answer_and_the_same_one_unplanned(kb, example):
     [
         "?o lime:language TAG; ontolex:sense ?t. ?t ontolex:isLexicalizedSenseOf ?c",
         "?o rdfs:label ?w; ontolex:sense/ontolex:isLexicalizedSenseOf ?c FILTER (langMatches(lang(?w), TAG))",
-        "OPTIONAL { ?o lime:language ?w; ontolex:sense [ ontolex:isLexicalizedSenseOf ?c ] FILTER (?w IN (TAG, 'ja')) }",
+        "OPTIONAL { ?o lime:language ?w; ontolex:sense [ ontolex:isLexicalizedSenseOf ?c ] FILTER(?w IN (TAG,'ja')) }",
         "FILTER NOT EXISTS { ?o lime:language TAG; ontolex:sense ?t. ?t ontolex:isLexicalizedSenseOf ?c }",
     ],
 )

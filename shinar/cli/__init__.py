@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli import building, dumping, lexical, linking, releases, serving
+from shinar.cli import building, dumping, lexical, linking, releases, serving, votes
 from shinar.release.errors import ShinarError
 
 
@@ -31,6 +31,7 @@ for _command in (
     lexical.babelnet_ids,
     linking.disambiguate,
     linking.evaluate,
+    votes.votes,
 ):
     shinar.add_command(_command)
 
