@@ -59,8 +59,8 @@ def write_cocitation(
             row[COCITED_MOST] = np.log1p(most / _CHANCE)
         if first_row[term] < 0:
             first_row[term] = context.starts[mention]
-    for voter in np.flatnonzero(given):
-        synset = context.candidates[voter].synset
+    for giver in np.flatnonzero(given):
+        synset = context.candidates[giver].synset
         shared[synset] = 0
         for edge in range(edges[synset], edges[synset + 1]):
             shared[neighbours[edge]] = 0

@@ -72,7 +72,7 @@ class Front:
         if vary := ", ".join(filter(None, varies)):
             headers.append(("Vary", vary))
         # Never a part of the path that a user made up.
-        first, second, *_ = (*environ["PATH_INFO"][1:].split("/", 2), "")
+        first, second, _ = f"{environ['PATH_INFO'][1:]}//".split("/", 2)
         route = first if first in self._own_segments else second if second and second in self._own_segments else "other"
         timer(f"/{route}", status[:3]).observe(perf_counter() - began)
         start_response(status, headers)

@@ -238,3 +238,25 @@ def test_reading_resumes_after_the_parts_that_were_done(tmp_path):
     read("one", "other", "three")
     assert (tmp_path / "runs").read_text().split()[5:] == ["other"]
     assert sorted(pq.read_table(tmp_path / "tables")["form"].to_pylist()) == ["one", "other", "three"]
+
+
+FILLING = """
+mount -t tmpfs -o size=60m tmpfs "$1" && cp -R "$2"/. "$1" || exit 77
+for free in 400 1500 4000; do
+    head -c $(( ($(df --output=avail "$1" | tail -1) - free) * 1024 )) /dev/zero > "$1/filler"
+    "$3" build --kb "$1" 2>&1 | tail -1
+    "$3" info --verify --kb "$1" > /dev/null 2>&1 || exit 1
+    rm "$1/filler"
+done
+"$3" build --kb "$1" 2>&1 | tail -1 && ls "$1/releases" | wc -l
+"""
+
+
+def test_a_build_that_fills_its_disk_harms_nothing(home, tmp_path):
+    private = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.run([*private, "true"], capture_output=True).returncode:
+        pytest.skip("needs a mount namespace, for a small disk of its own")
+    done = subprocess.run([*private, "sh", "-c", FILLING, "sh", tmp_path, home, SHINAR], capture_output=True, text=True)
+    *failures, success, releases = done.stdout.splitlines()
+    assert ["is full. Nothing in service has changed" in each for each in failures] == [True] * 3, done.stdout
+    assert (done.returncode, "is ready" in success, releases) == (0, True, "2")

@@ -18,8 +18,8 @@ _MOST_SENSES = 12
 
 def sentence_items(kb: KnowledgeBase, synset: Synset, random: Random) -> Iterator[Item]:
     """An example's own word is a control, and the word that the disambiguator is least sure of a question."""
-    for gloss in kb.store.glosses(synset.id, examples=True):
-        if gloss.lang != synset.lang or len(gloss.text) not in _LENGTHS:
+    for gloss in synset.glosses(examples=True):
+        if len(gloss.text) not in _LENGTHS:
             continue
         found = kb.disambiguate(gloss.text, synset.lang, mode="fast", alternatives=_MOST_SENSES)["annotations"]
         doubtful = []

@@ -1,5 +1,6 @@
 """Commands that move a finished release: back in time, to another machine, or under another base IRI."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -39,7 +40,7 @@ def pack(file: str, kb: str | None, export_only: bool) -> None:
 
     home = Home(kb_folder(kb))
     if file == "-":
-        return run(home, click.get_binary_stream("stdout"), export_only=export_only)
+        return run(home, sys.stdout.buffer, export_only=export_only)
     draft = Path(f"{file}.unfinished")
     try:
         with draft.open("wb") as output:
