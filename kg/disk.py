@@ -1,5 +1,6 @@
 """Checks that a build fits on its disk, and says so plainly when it did not."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,9 +28,9 @@ def naming_full_disk(*folders: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        # A short write has no errno, so a disk with nothing left counts too.
+        # A short write has no errno, so numpy's words for one count too, and so does a disk with nothing left.
         fullest = min(folders, key=free_space)
-        quoted = "No space left" in str(error) or "quota exceeded" in str(error)
+        quoted = re.search(r"No space left|quota exceeded|^\d+ requested and \d+ written", str(error))
         if quoted or (not isinstance(error, ShinarError) and free_space(fullest) < 1e6):
             raise ShinarError(f"The disk of {fullest} is full. Nothing in service has changed. {_ADVICE}") from error
         raise
