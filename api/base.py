@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 import pyoxigraph as ox
 
 from shinar.disambiguation.request import Request, Result, parse_request
-from shinar.ontology.vocabulary import IS_A
+from shinar.ontology.vocabulary import IS_A, NAMESPACES
 from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
 from shinar.sparql.store import Gloss, Sense
 
@@ -40,6 +40,9 @@ class BaseSynset(ABC):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, BaseSynset) and self.id == other.id
 
+    def __lt__(self, other: Self) -> bool:
+        return self.id < other.id
+
     def __hash__(self) -> int:
         return hash(self.id)
 
@@ -51,6 +54,14 @@ class BaseSynset(ABC):
     def pos(self) -> str:
         """n, v, a or r."""
         return self.id[-1]
+
+    @property
+    def ili(self) -> str | None:
+        """Its id in the Interlingual Index."""
+        return next((each.rpartition("/")[2] for each in self.links() if each.startswith(NAMESPACES["ili"])), None)
+
+    @abstractmethod
+    def links(self) -> list[str]: ...
 
     @abstractmethod
     def label(self, lang: str | None = None) -> str:
@@ -134,7 +145,7 @@ class BaseSynset(ABC):
         return [each for each, depth in depths.items() if depth == max(depths.values())]
 
     @abstractmethod
-    def shortest_path(self, other: Self, via: str = "all") -> list[Edge[Self]] | None:
+    def shortest_path(self, other: Self | str, via: str = "all") -> list[Edge[Self]] | None:
         """The steps that lead to another synset, or None. `via` is `all`, `relations` (no links) or `taxonomy`."""
 
 
@@ -172,12 +183,9 @@ class BaseKnowledgeBase(ABC, Generic[S]):
         With `anywhere`, those of other languages if this one has none.
         """
 
+    @abstractmethod
     def senses(self, word: str, lang: str = "en", pos: str | None = None) -> list[Sense]:
         """A word's own sense in each of its synsets."""
-        from shinar.release.names import fold
-
-        senses = [sense for synset in self.synsets(word, lang, pos) for sense in synset.senses()]
-        return [sense for sense in senses if fold(sense.lemma) == fold(word)]
 
     def disambiguate(self, text: str | Mapping[str, Any] | Request, lang: str | None = None, **options: Any) -> Result:
         """Link a text, or a whole request as HTTP takes it, to synsets. The result is what HTTP answers."""

@@ -30,7 +30,7 @@ from shinar.sparql.metadata import dataset_description
 from shinar.sparql.pool import QueryPool
 from shinar.sparql.protocol import Job
 from shinar.sparql.statistics import TYPE, Statistics, statistics_file
-from shinar.sparql.store import Store, require_store
+from shinar.sparql.store import Sense, Store, require_store
 from shinar.sparql.subsets import Subset, sources_under
 
 if TYPE_CHECKING:
@@ -135,6 +135,11 @@ class KnowledgeBase(BaseKnowledgeBase[Synset]):
         if (own := found(self.index.language(lang))) or not anywhere:
             return own
         return list(islice((each for tag in self._largest_first for each in found(tag)), limit))
+
+    def senses(self, word: str, lang: str = "en", pos: str | None = None) -> list[Sense]:
+        lang, synsets = self.index.language(lang), self.synsets(word, lang, pos)
+        lemmas = self.words.lemmas_meant(word, lang, [each.number for each in synsets])
+        return [self.store.sense(each.id, lang, lemma) for each, lemma in zip(synsets, lemmas, strict=True) if lemma]
 
     def corrections(self, word: str, lang: str = "en", limit: int = 10) -> list[Completion[Synset]]:
         """The commonest words that are one slip of the hand away."""

@@ -49,8 +49,10 @@ def values(synset: Synset, name: str) -> Sequence[str | Synset]:
     match fact:
         case "label" | "lemmas":
             return synset.lemmas()[: 1 if fact == "label" else None]
-        case "definition" | "wikipedia":
-            return list(filter(None, [synset.definition() if fact == "definition" else synset.wikipedia()]))
+        case "definition":
+            return [gloss.text for gloss in synset.glosses()[:1]]
+        case "wikipedia":
+            return list(filter(None, [synset.wikipedia()]))
         case "pos" | "kind":
             return [getattr(synset, fact)]
         case "wikidata" | "ili":
@@ -84,13 +86,14 @@ def reconcile(
         synset = Synset(kb, number, lang)
         has = [each in (synset.kind, *kb.network.ancestors(number)) for each in wanted]
         if not has or strictness == "should" or (all if strictness == "all" else any)(has):
-            odds[synset] = spelling**4 * prior * (_HOLDS if any(has) else 1)
+            # What the row says counts for more than how common a meaning is.
+            odds[synset] = spelling**4 * prior ** (0.3 if properties else 1) * (_HOLDS if any(has) else 1)
     failed = set()
     for synset in odds:
         for name, given in properties:
             holds = _holds(kb, synset, name, given)
             odds[synset] *= _HOLDS**holds if holds else _FAILS
-            failed |= {synset} if not holds and name != CONTEXT else set()
+            failed |= {synset} if not holds else set()
     candidates = []
     for synset in sorted(odds, key=lambda each: -odds[each]):
         share, spelling = odds[synset] / sum(odds.values()), named[synset.number][0]
@@ -102,7 +105,8 @@ def reconcile(
 def _named(kb: "KnowledgeBase", text: str, lang: str) -> dict[int, tuple[float, float]]:
     """How well the text spells each synset's name, and how common that meaning is."""
     if (identified := kb.index.find(text)) is not None:
-        return {identified: (_EXACT, 1.0)}
+        # A column of codes may well have an "I1" or a "Q3".
+        return {identified: (_PARTIAL if text.strip().isalnum() else _EXACT, 1.0)}
     found = {}
     for name in reversed(kb.words.spelt_alike(text, lang)):
         for synset, prior, flags, *_ in kb.index.senses(name):
@@ -132,7 +136,15 @@ def _holds(kb: "KnowledgeBase", synset: Synset, name: str, given: Sequence[str])
     """From 0 to 1."""
     if name == CONTEXT:
         around = [*synset.ancestors()[:6], *(edge.target for edge in synset.edges()[:50])]
-        known = _words(" ".join([synset.definition(), synset.wikipedia() or "", *(each.label() for each in around)]))
+        known = _words(
+            " ".join(
+                [
+                    synset.definition(),
+                    synset.wikipedia() or "",
+                    *(name for each in around for name in each.lemmas()[:3]),
+                ]
+            )
+        )
         return min(1.0, 0.7 * len(_words(" ".join(given)) & known))
     try:
         own = (
@@ -148,4 +160,4 @@ def _holds(kb: "KnowledgeBase", synset: Synset, name: str, given: Sequence[str])
 
 
 def _words(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"\w{4,}", plain(fold(text)))}
+    return {word.removesuffix("s") for word in re.findall(r"\w{3,}", plain(fold(text)))} - {"the", "and", "for"}

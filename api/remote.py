@@ -101,8 +101,10 @@ class RemoteSynset(BaseSynset):
         paths = self._kb.get("hypernym-paths", wire.Paths, id=self.id, lang=self.lang).paths
         return [[type(self)(self._kb, each, self.lang) for each in path] for path in paths]
 
-    def shortest_path(self, other: Self, via: str = "all") -> list[Edge[Self]] | None:
-        steps = self._kb.get("shortest-path", wire.Path, source=self.id, target=other.id, via=via, lang=self.lang).steps
+    def shortest_path(self, other: Self | str, via: str = "all") -> list[Edge[Self]] | None:
+        steps = self._kb.get(
+            "shortest-path", wire.Path, source=self.id, target=getattr(other, "id", other), via=via, lang=self.lang
+        ).steps
         return None if steps is None else self._steps(steps)
 
     def _steps(self, steps: Iterable[wire.Step]) -> list[Edge[Self]]:
@@ -161,10 +163,13 @@ class RemoteKnowledgeBase(BaseKnowledgeBase[RemoteSynset]):
         ).completions
         return [Completion(each.word, RemoteSynset(self, each.synset, each.lang)) for each in found]
 
+    def senses(self, word: str, lang: str = "en", pos: str | None = None) -> list[Sense]:
+        return self.get("senses", wire.Senses, q=word, lang=lang, pos=pos).senses
+
     def translate(
         self, word: str, to: str, *, lang: str = "en", pos: str | None = None
     ) -> dict[RemoteSynset, list[str]]:
-        found = self.get("translations", wire.Translations, q=word, to=to, lang=lang, pos=pos).synsets
+        found = self.get("translations", wire.Translations, q=word, to=str(to), lang=lang, pos=pos).synsets
         return {RemoteSynset(self, each, lang): names for each in found for names in each.translations.values()}
 
     def get(self, route: str, shape: type[T], **parameters: Any) -> T:

@@ -90,8 +90,8 @@ class Synset(BaseSynset):
     def hypernym_paths(self) -> list[list[Self]]:
         return [[self._other(each) for each in path] for path in self._kb.network.hypernym_paths(self._number)]
 
-    def shortest_path(self, other: Self, via: str = "all") -> list[Edge[Self]] | None:
-        steps = self._kb.network.shortest_path(self._number, self._kb.index.resolve(other.id), via)
+    def shortest_path(self, other: Self | str, via: str = "all") -> list[Edge[Self]] | None:
+        steps = self._kb.network.shortest_path(self._number, self._kb.index.resolve(getattr(other, "id", other)), via)
         return None if steps is None else [Edge(name, self._other(each)) for name, each in steps]
 
     def wikipedia(self, lang: str | None = None) -> str | None:

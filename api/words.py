@@ -1,19 +1,23 @@
 """From what someone types to synsets, by their numbers."""
 
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice, product
 from pathlib import Path
 from string import ascii_lowercase
 
 import numpy as np
 
-from shinar.disambiguation.lemmas import base_forms
+from shinar.disambiguation.lemmas import LONGEST_WORD, base_forms, has_lemmatiser, lemmatise
 from shinar.release.arrays import Array, Strings, load_array
 from shinar.release.names import ALIAS, ANCHOR, CAPITALISED, FORM, POS, NameIndex, fold, name_key, plain
 
 # No name is longer.
 _LONGEST = 300
 _LONGEST_MISSPELT = 30
+_MOST_WORDS, _MOST_PHRASES = 6, 200
 _LAST = "\U0010ffff"
 
 
@@ -37,7 +41,33 @@ class Words:
             for lemma, allowed in base_forms(self._index, word[:_LONGEST].strip(), lang).items():
                 unwanted = ALIAS | FORM | (CAPITALISED if word.islower() and lang == "en" else 0)
                 found += self._senses(self._name(lemma, lang), "".join(set(allowed) & set(pos)), unwanted)
+        for phrase in () if found else self._uninflected(word[:_LONGEST], lang):
+            found += self._senses(self._name(phrase, lang), pos, ALIAS | FORM)
         return self._by_pos(found)
+
+    def _uninflected(self, phrase: str, lang: str) -> Iterator[str]:
+        """A phrase with the lemmas of some of its words in their place: "gave up", "pommes de terre"."""
+        words = fold(phrase).split()
+        if 1 < len(words) <= _MOST_WORDS and max(map(len, words)) <= LONGEST_WORD:
+            guessed = [[lemmatise(word, lang)] if has_lemmatiser(lang) else [] for word in words]
+            stems = (
+                [word, *more, *base_forms(self._index, word, lang)] for word, more in zip(words, guessed, strict=True)
+            )
+            yield from map(" ".join, islice(product(*map(dict.fromkeys, stems)), _MOST_PHRASES))
+
+    def lemmas_meant(self, word: str, lang: str, synsets: list[int]) -> list[str]:
+        """For each of a word's synsets, the name that it is, or is a form of."""
+        names = [self._index.lemmas(each, lang) for each in synsets]
+        own, shared = fold(word), Counter(fold(name) for some in names for name in some)
+        guesses = (
+            {own}
+            if own in shared and len(synsets) == shared[own]
+            else {*base_forms(self._index, word.strip(), lang), *self._uninflected(word, lang)}
+        )
+        return [
+            max(some, key=lambda name: (fold(name) == own, fold(name) in guesses, shared[fold(name)]), default="")
+            for some in names
+        ]
 
     def search(self, text: str, lang: str, pos: str) -> list[int]:
         if (synset := self._index.find(text)) is not None:

@@ -1,6 +1,7 @@
 """Which of the knowledge base's languages a text is in."""
 
 from functools import cache
+from math import log
 from typing import Any
 
 from shinar.disambiguation.candidates import TITLE
@@ -57,7 +58,7 @@ def detect(text: str, english: Lexicon, *, strict: bool = True) -> str:
         rivals,
         key=lambda lang: (
             few and known(lang) > 0,
-            rivals[lang] + _WORD_BONUS * known(lang) + _ENGLISH_BONUS * (lang == "en"),
+            rivals[lang] + _commonness(lang) + _WORD_BONUS * known(lang) + _ENGLISH_BONUS * (lang == "en"),
             lang == "en",
         ),
     )
@@ -70,6 +71,14 @@ def detect(text: str, english: Lexicon, *, strict: bool = True) -> str:
             "Add it with `shinar build --languages`, or give the text's `lang`."
         )
     return best
+
+
+@cache
+def _commonness(lang: str) -> float:
+    """Between two languages that are close, the one that more people write."""
+    import langcodes
+
+    return log(max(1e6, min(2e8, langcodes.Language.get(lang).writing_population())) / 2e8)
 
 
 @cache

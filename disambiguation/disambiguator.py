@@ -256,6 +256,7 @@ class Disambiguator:
                     annotations[-1]["alternatives"] = [
                         {**self._describe(synsets[each], job.gloss_lang), "score": round(present * scores[each], 4)}
                         for each in rivals[: request.alternatives]
+                        if present * scores[each] >= request.threshold
                     ]
                 if request.explain:
                     reasons = (

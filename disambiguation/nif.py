@@ -27,6 +27,7 @@ class Phrase(NamedTuple):
     end: int
     # What the file links it to.
     identities: list[str]
+    anchor: str | None
 
 
 class Text(NamedTuple):
@@ -58,8 +59,9 @@ def read_texts(quads: Iterable[ox.Quad]) -> tuple[list[Text], list[Phrase]]:
             raise InputError(f"{node} lacks its nif:beginIndex, nif:endIndex or nif:referenceContext.")
         if not all(re.fullmatch("[0-9]{1,10}", each) for each in bounds):
             raise InputError(f"The nif:beginIndex and nif:endIndex of {node} must be whole numbers.")
+        anchor = its["anchorOf"][0].value if its["anchorOf"] else None
         text = texts.get(its["referenceContext"][0])
-        (text.phrases if text else lost).append(Phrase(node, int(bounds[0]), int(bounds[1]), identities))
+        (text.phrases if text else lost).append(Phrase(node, int(bounds[0]), int(bounds[1]), identities, anchor))
     return list(texts.values()), lost
 
 

@@ -84,6 +84,17 @@ def plain(folded: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", folded))).translate(_STROKES)
 
 
+def _wordnet_id(given: str) -> str | None:
+    """As other programs spell WordNet 3.0's.
+
+    >>> _wordnet_id("omw-en-01123879-s"), _wordnet_id("dog.n.1")
+    ('wn:01123879a', 'dog.n.01')
+    """
+    if offset := re.fullmatch(r"(?:wn:|omw-en-|eng-30-|pwn-)?(\d{8})-?([nvars])", given):
+        return f"wn:{offset[1]}{offset[2].replace('s', 'a')}"
+    return f"{given[:-1].lower()}0{given[-1]}" if re.search(r"\.[nvars]\.\d$", given) else None
+
+
 def name_key(lang: str, folded: str) -> str:
     return f"{lang}\t{folded}"
 
@@ -148,6 +159,8 @@ class NameIndex:
 
     def language(self, code: str) -> str:
         """The knowledge base's tag for a code such as EN, eng or en-US."""
+        if not isinstance(code, str):
+            raise InputError(f"A language is one code, such as 'en', not {code!r}.")
         tag = code if code in self._language_numbers else language_tag(code[:64])
         if tag is None or tag not in self._language_numbers:
             known = ", ".join(self._tags[:80]) + (", ..." if len(self._tags) > 80 else "")
@@ -165,7 +178,7 @@ class NameIndex:
         """The synset of an id, IRI, sense key, ILI, NLTK name, Wikidata item, or Wikipedia or DBpedia address."""
         key = identifier.strip().removeprefix(self.header.base_iri + synset_path(""))
         if key.isprintable():
-            for spelling in (str, str.lower, cited_id):
+            for spelling in (str, str.lower, cited_id, _wordnet_id):
                 if (number := self._identifiers.get(spelling(key) or "")) is not None:
                     return int(self._identified[number])
         if self.babelnet and (theirs := babelnet_id(key)) and (ours := self.babelnet.get(theirs)):
@@ -186,7 +199,7 @@ class NameIndex:
             )
         raise NotFoundError(
             f"No synset has the id {identifier[:200]!r}. "
-            "Ids look like wn:02084071n, dog.n.01, dog%1:05:00::, i46360 or Q144."
+            "Ids look like wn:02084071n, dog.n.01, dog%1:05:00:: or i46360, and with Wikidata like Q144."
         )
 
     def iri(self, synset: int) -> str:

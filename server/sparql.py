@@ -38,6 +38,11 @@ _EXAMPLE = """SELECT ?synset ?label ?definition WHERE {
   ?synset skos:prefLabel ?label ; skos:definition ?definition .
   FILTER (lang(?label) = "en" && lang(?definition) = "en")
 }"""
+_BABELNET_EXAMPLE = """SELECT ?synset ?gloss WHERE {
+  ?entry rdfs:label "bank"@en ; lemon:sense/lemon:reference ?synset .
+  ?synset bn-lemon:definition ?definition .
+  ?definition lemon:language "EN" ; bn-lemon:gloss ?gloss .
+}"""
 
 
 class Shortcut:
@@ -127,7 +132,7 @@ def _job(
 
 def _page(query: str | None, fields: dict[str, list[str]]) -> Response:
     if query is None:
-        return _editor(query=_EXAMPLE)
+        return _editor(query=_BABELNET_EXAMPLE if request.path.startswith(_BABELNET_PATH) else _EXAMPLE)
     kb = current_kb()
     try:
         job = _job(kb, request, query, TABLE_FORMATS["json"], GRAPH_FORMATS["ttl"], fields)
@@ -151,6 +156,8 @@ def _page(query: str | None, fields: dict[str, list[str]]) -> Response:
 def _editor(status: int = 200, **values: object) -> Response:
     kb = current_kb()
     setup = {"base": kb.base_iri, "prefixes": kb.store.prefixes, "terms": kb.vocabulary, "examples": _examples()}
+    if request.path.startswith(_BABELNET_PATH):
+        setup |= {"terms": [], "examples": {"A word's glosses": _BABELNET_EXAMPLE}}
     return page("sparql.html", status, setup=setup, **values)
 
 

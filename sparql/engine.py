@@ -1,11 +1,13 @@
 """A store with its planner, and the plans of recent shapes. Parsing can crash, so this lives in a worker."""
 
 import re
+from contextlib import suppress
 from math import inf
 from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
+from shinar.ontology.iris import DATASET_PATH
 from shinar.ontology.vocabulary import prefixes
 from shinar.release.errors import RefusedError, TooLargeError
 from shinar.release.settings import Limits
@@ -15,7 +17,7 @@ from shinar.sparql.labels import Labels
 from shinar.sparql.planner import Plan, plan
 from shinar.sparql.shapes import Shapes, nesting
 from shinar.sparql.statistics import Statistics
-from shinar.sparql.syntax import UnplannableError
+from shinar.sparql.syntax import UnplannableError, children, outermost, parse, spliced, text_of
 
 _ESCAPE = re.compile(r"\\\\|\\u((?!00[0-7]|[dD][89a-fA-F])[0-9a-fA-F]{4})")
 _PLANS_KEPT = 1000
@@ -86,6 +88,15 @@ class Engine:
                 del self._kept[next(iter(self._kept))]
         return prepared
 
+    def _without_own_graph(self, query: str) -> str:
+        """The service description names the default graph, so FROM may too."""
+        own = f"<{self.base_iri}{DATASET_PATH}>"
+        with suppress(UnplannableError, RecursionError):
+            clauses = list(outermost(root := parse(query), "dataset_clause")) if own in query else []
+            if clauses and all(text_of(children(each)[0]) == own for each in clauses):
+                return spliced(root, [(each, "") for each in clauses])
+        return query
+
     def nesting(self, query: str) -> int:
         if (depth := nesting(query, self._limits.query_levels)) > self._limits.query_levels:
             raise TooLargeError(f"The query's brackets are nested past {self._limits.cite('query_levels')}.")
@@ -93,7 +104,7 @@ class Engine:
 
     def plan(self, query: str, *, whole_store: bool = True) -> Plan:
         columns = self.check(query := _unescaped(query))
-        query = self.translate(query)
+        query = self.translate(self._without_own_graph(query))
         try:
             planned = plan(query, self._estimator, self.prefixes, " ".join(map(str, columns)), whole_store=whole_store)
             # The two parsers may disagree on where a string ends, so what will run is checked too.

@@ -22,6 +22,7 @@ HungUp = Callable[[], bool]
 
 _POSITION = re.compile(r"error at (\d+):(\d+): ")
 _QUICK_SECONDS = 0.25
+_BARE_AGGREGATE = re.compile(r"select(\s++(distinct|[?$]\w++)){0,50}+\s++(count|sum|min|max|avg)\b", re.IGNORECASE)
 _START_SECONDS = 30
 _QUICK_CHARACTERS = 20_000
 # How often a waiting query asks whether its client is still there.
@@ -217,4 +218,15 @@ def _explain(error: str, query: str) -> str:
     before = "".join(query.split("\n")[line - 1 : line])[:column][-40:].strip()
     if "Prefix not found" in expected:
         expected = "a prefix is not declared. Add a PREFIX line for it."
+    elif "variable that is unbound" in expected:
+        expected = "SELECT has a variable that GROUP BY lacks."
+    elif _BARE_AGGREGATE.search(query):
+        expected = "an aggregate needs brackets and a name, as in (COUNT(*) AS ?n)."
+    else:
+        # What the parser last tried is often no help, and SERVICE would be refused.
+        expected = re.sub(
+            r"^expected( one of)?[ ,]*$",
+            "this is not expected here.",
+            re.sub(r",? ?(\[_\]|SERVICE|LATERAL)", "", expected),
+        )
     return f"line {line}, column {column}, after {before!r}: {expected[:120]}"

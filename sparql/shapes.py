@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from shinar.ontology.iris import DATASET_PATH
+
 _TOKEN = re.compile(
     r"""(<[^<>"{}|^`\x00-\x20]*+>|"[^"\n\r]*+"(?:@[A-Za-z0-9-]++)?|'[^'\n\r]*+'|\#[^\n\r]*+"""
     r"|s(?<=[\s(,{]s)ynset:[A-Za-z0-9:]++(?=[\s),;}]))"
@@ -37,7 +39,7 @@ class Shapes:
         """Terms that match `pinned` stay in the shape."""
         self._pinned = pinned
         self._open = ('"', "synset:", f"<{base_iri}", *_ELSEWHERE)
-        self._ontology = f"<{base_iri}ontology"
+        self._fixed = f"<{base_iri}ontology", f"<{base_iri}{DATASET_PATH}"
         self._synsets = f"<{base_iri}synset/"
         self._hubs = hubs
 
@@ -56,7 +58,7 @@ class Shapes:
                 return Shape((query,), [])
             elif self._pinned and self._pinned.fullmatch(token):
                 continue
-            elif token.startswith(self._open) and not token.startswith(self._ontology):
+            elif token.startswith(self._open) and not token.startswith(self._fixed):
                 term = f"{self._synsets}{token[7:]}>" if token[0] == "s" else token
                 # A plan is right for any terms, but quick only for those that are about as common.
                 size = self._hubs.get(term, 0).bit_length() // 3

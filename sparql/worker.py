@@ -17,6 +17,7 @@ from typing import Any
 import msgspec
 import pyoxigraph as ox
 
+from shinar.ontology.iris import DATASET_PATH
 from shinar.release.errors import ShinarError
 from shinar.release.files import read_versioned
 from shinar.release.settings import Limits
@@ -59,7 +60,7 @@ class _Output(io.BytesIO):
 
 
 def _evaluate(engine: Engine, job: Job, output: _Output) -> Reply:
-    whole_store = not (job.default_graphs or job.named_graphs)
+    whole_store = not job.named_graphs and job.default_graphs in (None, [], [engine.base_iri + DATASET_PATH])
     prepared = engine.prepare(job.query, whole_store=whole_store, hurry=job.hurry)
     if job.hurry and prepared.work > _QUICK_ROWS:
         return Reply("slow")

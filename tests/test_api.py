@@ -55,6 +55,11 @@ def test_a_synset_feels_like_wordnet_s(either):
 
 
 def test_senses_know_their_sources(either):
+    assert [each.lemma for word in ("dogs", "mice", "sat down") for each in either.senses(word)] == [
+        "dog",
+        "mouse",
+        "sit down",
+    ]
     [river, *_] = either.senses("River")
     assert (river.key, river.number, river.pronunciations) == ("river%1:17:00::", 1, ["/ˈɹɪvə/"])
     assert either.synset(DOG).senses("es")[0].sources == ["multilingual-central-repository-es", "omw-wiktionary"]

@@ -225,9 +225,14 @@ def test_nif_corpora(wiki_server, samples, name):
         ("<a> <b> ", 400, "not valid Turtle"),
         ("<a> <b> <c> .", 400, "nif:isString"),
         (f'<a> <{NIF.isString}> "dog". <b> <{NIF.referenceContext}> <a> .', 400, "beginIndex"),
+        (
+            f'@prefix : <{NIF}>. <a> :isString "a b". <b> :referenceContext <a>; :anchorOf "b"; :beginIndex 0; :endIndex 1.',
+            400,
+            "anchored",
+        ),
         ("<a> <b> " + "<<( <a> <b> " * 60_000, 413, "SHINAR_QUERY_LEVELS"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_bad_nif_gets_its_cause(wiki_server, body, status, cause):
     response = requests.post(f"{wiki_server}nif", body, headers={"Content-Type": "application/x-turtle"})
@@ -247,6 +252,8 @@ def test_reconciliation_is_sure_only_with_reason(wiki_server):
         == [(DOG, True)]
     )
     assert reconciled(wiki_server, query="dgo") == [(DOG, False)]
+    assert reconciled(wiki_server, query="dog (car)") == reconciled(wiki_server, query="Q1001") == [(DOG, False)]
+    assert reconciled(wiki_server, query="dog", type="Q515") == []
     assert reconciled(wiki_server, query=town) == [(town, True)]
     assert [sure for _, sure in reconciled(wiki_server, query="bank", limit=2)] == [False, False]
     assert reconciled(wiki_server, query="bank", properties=[{"pid": "label:it", "v": "banca"}])[0] == (BANK, True)

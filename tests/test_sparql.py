@@ -167,3 +167,13 @@ def test_a_full_queue_refuses_at_once(home):
     with shinar.open(home, limits=limits) as kb, ThreadPoolExecutor(3) as pool:
         outcomes = [type(each.exception()).__name__ for each in [pool.submit(kb.query, ENDLESS) for _ in range(3)]]
     assert sorted(outcomes) == ["BusyError", "LimitError", "LimitError"]
+
+
+def test_the_dataset_s_own_iri_names_the_default_graph(ask):
+    graph = "http://localhost:8000/dataset"
+    assert ask("ASK { ?s ?p ?o }", **{"default-graph-uri": graph}).json()["boolean"] is True
+    assert [ask(f"ASK FROM <{each}> {{ ?s ?p ?o }}").json()["boolean"] for each in (graph, f"{graph}s")] == [
+        True,
+        False,
+    ]
+    assert "(COUNT(*) AS ?n)" in ask("SELECT COUNT(*) { ?s ?p ?o }").text

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, request
 
 from shinar.api import KnowledgeBase
-from shinar.disambiguation.request import BABELFY, MOST_ALTERNATIVES, Annotation, Request
+from shinar.disambiguation.request import BABELFY, MOST_ALTERNATIVES, WIKIPEDIA, Annotation, Request
 from shinar.release.errors import InputError
 from shinar.server.current import current_kb
 from shinar.server.front import ALWAYS_GZIP
@@ -53,6 +53,8 @@ def disambiguate() -> Response:
         nested=True,
         details=True,
     )
+    if asked.inventory == WIKIPEDIA and not kb.index.has_wikipedia:
+        raise InputError("`annRes` cannot be WIKI: this knowledge base was built without Wikipedia.")
     result = kb.disambiguate(asked)
     if tagging.startswith("CHAR") and result["lang"] not in _UNSPACED:
         raise InputError(f"`posTag` can be {tagging} only for a language without spaces, such as ZH or JA.")

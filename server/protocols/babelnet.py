@@ -1,6 +1,5 @@
 """BabelNet's HTTP API, which is the same under each version's prefix."""
 
-import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
@@ -52,37 +51,31 @@ def _source_test(kb: KnowledgeBase, given: Parameters) -> Callable[[str], bool] 
     return lambda source: any(name in (source, source.partition("_")[0]) for name in wanted)
 
 
-def _found(kb: KnowledgeBase, given: Parameters) -> list[Synset]:
-    """In the language in which each was found."""
+def _searches(kb: KnowledgeBase, given: Parameters) -> list[tuple[str, str, str | None]]:
+    """The word, with each language and part of speech."""
     lemma, languages = given.required("lemma", "word"), _languages(kb, given, "searchLang", "langs", "lang")
     if not languages:
         raise InputError("The parameter `searchLang` is missing.")
-    kinds: Iterable[str | None] = given.listed("pos") or [None]
-    return list(dict.fromkeys(each for lang in languages for pos in kinds for each in kb.synsets(lemma, lang, pos)))
+    kinds: Iterable[str | None] = dict.fromkeys(given.listed("pos")) or [None]
+    return [(lemma, lang, pos) for lang in languages for pos in kinds]
 
 
 def _synset_ids(kb: KnowledgeBase, given: Parameters) -> list[Json]:
-    found, is_wanted, _ = _found(kb, given), _source_test(kb, given), _targets(kb, given)
+    searches, is_wanted, _ = _searches(kb, given), _source_test(kb, given), _targets(kb, given)
     if is_wanted:
-        found = [each for each in found if any(map(is_wanted, _sources_of(kb, _named(each, given))))]
-    return [_synset_id(each.id) for each in found]
-
-
-def _named(synset: Synset, given: Parameters) -> list[Sense]:
-    """The senses by which it was found. An inflected form does not say which."""
-    senses, lemma = synset.senses(), fold(given.required("lemma", "word"))
-    return [sense for sense in senses if fold(sense.lemma) == lemma] or senses
-
-
-def _sources_of(kb: KnowledgeBase, senses: list[Sense]) -> list[str]:
-    return [source_name(source, sense.lang, sense.inexact) for sense in senses for source in sense.sources]
+        senses = (sense for search in searches for sense in kb.senses(*search))
+        ids = [it.synset for it in senses for each in it.sources if is_wanted(source_name(each, it.lang, it.inexact))]
+    else:
+        ids = [synset.id for search in searches for synset in kb.synsets(*search)]
+    return list(map(_synset_id, dict.fromkeys(ids)))
 
 
 def _senses(kb: KnowledgeBase, given: Parameters) -> list[Json]:
     targets, is_wanted, rows = _targets(kb, given), _source_test(kb, given), []
-    for synset in _found(kb, given):
-        for lang in targets or [synset.lang]:
-            rows += _sense_rows(synset, _named(synset, given) if lang == synset.lang else synset.senses(lang))
+    for sense in (sense for search in _searches(kb, given) for sense in kb.senses(*search)):
+        synset = kb.synset(sense.synset)
+        for lang in targets or [sense.lang]:
+            rows += _sense_rows(synset, [sense] if lang == sense.lang else synset.senses(lang))
     return [row for row in rows if not is_wanted or is_wanted(row["properties"]["source"])]
 
 
@@ -93,9 +86,7 @@ def _from_resource(kb: KnowledgeBase, given: Parameters) -> list[Json]:
         raise InputError(f"`wnVersion` cannot be {numbering[:20]!r}: the offsets that resolve are WN_30's.")
     if source not in ("WN", "WIKI", "WIKIRED", "WIKIDATA", "BABELNET"):
         raise InputError(f"`source` cannot be {source[:40]!r} here. Choose from: WN, WIKI, WIKIRED, WIKIDATA.")
-    if source == "WN" and (offset := re.fullmatch(r"(?:wn:)?(\d{8})-?([nvars])", key)):
-        key = f"wn:{offset[1]}{offset[2].replace('s', 'a')}"
-    elif source in ("WIKI", "WIKIRED"):
+    if source in ("WIKI", "WIKIRED"):
         key = f"https://{lang}.wikipedia.org/wiki/{iri_path(key)}"
     with suppress(NotFoundError):
         synset = kb.synset(key)

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, request
 
 from shinar.api import KnowledgeBase
 from shinar.disambiguation import nif
-from shinar.disambiguation.request import ALL, ARTICLE, WIKIPEDIA, Annotation, Request, Span
+from shinar.disambiguation.request import ALL, ARTICLE, KINDS, WIKIPEDIA, Annotation, Request, Span, parse_choice
 from shinar.release.errors import InputError, TooLargeError
 from shinar.server.current import current_kb
 from shinar.server.protocols.parameters import Parameters
@@ -30,7 +30,7 @@ def link() -> Response:
         content = body.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError("The body is not UTF-8 text.") from error
-    if request.mimetype == "text/plain" and "isString" not in content:
+    if request.mimetype == "text/plain" and nif.PREFIXES["nif"] not in content:
         text, head = nif.new_text(f"{public_root()}text", content)
         texts, head = [text], nif.HEAD + head
     else:
@@ -86,8 +86,12 @@ def _parsed(kb: KnowledgeBase, content: str) -> list[ox.Quad]:
 def _links(kb: KnowledgeBase, text: nif.Text, given: Parameters) -> str:
     asked = Request(text.text, given.get("lang") or text.lang, given.get("mode"), inventory=given.get("inventory"))
     asked.threshold = given.number("threshold", 0, 1) or 0.0
+    kind = parse_choice("kind", given.get("kind"), (*KINDS, ALL)) or (ALL if text.phrases else ARTICLE)
+    asked.kind = None if kind == ALL else kind
+    for node, start, end, identities, anchor in text.phrases:
+        if not identities and anchor not in (None, there := text.text[start:end]):
+            raise InputError(f"{node} is anchored to {str(anchor)[:80]!r}, but its code points are {there[:80]!r}.")
     if not text.phrases:
-        asked.kind = None if (kind := given.get("kind") or ARTICLE) == ALL else kind
         return _phrases(kb, text, kb.disambiguate(asked)["annotations"])
     asked.inventory = asked.inventory or (WIKIPEDIA if kb.index.has_wikipedia else None)
     asked.spans = [Span(*bounds) for bounds in dict.fromkeys((each.start, each.end) for each in text.phrases)]

@@ -13,7 +13,7 @@ from shinar.disambiguation.request import parse_json
 from shinar.ontology.iris import synset_path
 from shinar.ontology.languages import language_name
 from shinar.ontology.vocabulary import RELATIONS
-from shinar.release.errors import InputError
+from shinar.release.errors import InputError, NotFoundError
 from shinar.server.current import current_kb
 from shinar.server.protocols.parameters import Parameters
 from shinar.server.responses import json_response, page, public_root
@@ -35,12 +35,12 @@ _Value = str | float | int | bool | _Cited
 
 class _Property(Struct):
     pid: str
-    v: _Value | list[_Value]
+    v: _Value | list[_Value] | None
 
 
 class _Query(Struct):
     query: str | None = None
-    type: str | list[str] = ""
+    type: str | list[str] | None = None
     type_strict: Literal["any", "should", "all"] = "any"
     limit: Annotated[float, Meta(ge=0, le=1e9)] = _CANDIDATES
     properties: Annotated[list[_Property], Meta(max_length=50)] = []
@@ -76,7 +76,7 @@ def service(lang: str | None = None) -> Response:
     if queries := given.get("queries"):
         batch = parse_json(queries.encode(), dict[str, _Query], "`queries`")
         kb.limits.require_batch(len(batch))
-        return json_response({key: {"result": _candidates(kb, query, lang)} for key, query in batch.items()})
+        return json_response({key: _answer(kb, query, lang) for key, query in batch.items()})
     if extension := given.get("extend"):
         return json_response(_extended(kb, parse_json(extension.encode(), _Extension, "`extend`"), lang))
     if request.method == "POST":
@@ -127,12 +127,21 @@ def _described(synset: Synset) -> Json:
     return {**_named(synset), "description": synset.definition()}
 
 
-def _candidates(kb: KnowledgeBase, query: _Query, lang: str) -> list[Json]:
+def _answer(kb: KnowledgeBase, query: _Query, lang: str) -> Json:
     if query.query is None and not query.properties:
         raise InputError("Each query needs its `query`, or some `properties`.")
+    try:
+        return {"result": _candidates(kb, query, lang)}
+    except NotFoundError as error:
+        # Its type is unknown, which is no reason to fail the others.
+        return {"result": [], "error": str(error)}
+
+
+def _candidates(kb: KnowledgeBase, query: _Query, lang: str) -> list[Json]:
     properties = [
         (each.pid, [value.id if isinstance(value, _Cited) else str(value) for value in _listed(each.v)[:50]])
         for each in query.properties
+        if each.v not in (None, "", [])
     ]
     types = list(filter(None, _listed(query.type)))[:50]
     found = kb.reconcile(query.query or "", lang, types=types, strictness=query.type_strict, properties=properties)

@@ -78,8 +78,9 @@ def endpoint(call: str, lang: str | None = None) -> Response:
     confidence, support = given.number("confidence", 0, 1), given.number("support", -1, 2**31) or 0
     confidence = _CONFIDENCE if confidence is None else confidence
     policy, types = given.choice("policy", ("WHITELIST", "BLACKLIST")), set(map(_type, given.listed("types")))
-    asked = Request(text, lang or given.get("lang"), given.get("mode"), spans, kind=ARTICLE, threshold=confidence)
-    asked.alternatives = int(call != "spot")
+    asked = Request(text, lang or given.get("lang"), given.get("mode"), spans, kind=ARTICLE)
+    # Whether a word is a mention does not depend on how sure its sense is.
+    asked.alternatives, asked.threshold = (0, 0.0) if call == "spot" else (1, confidence)
     found = []
     for annotation in kb.disambiguate(asked)["annotations"]:
         uses, its_types = _about(kb.release, annotation["id"])

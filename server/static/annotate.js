@@ -19,7 +19,9 @@ async function annotate(text) {
   if (text.length > form.dataset.longest) {
     throw new Error(`This page takes ${Number(form.dataset.longest).toLocaleString("en")} characters. The API takes more.`);
   }
-  if (text !== request?.text) fixed = new Map();
+  // A choice lasts while the text up to its word's end does.
+  const upTo = (whole, end) => Array.from(whole).slice(0, end).join("");
+  if (text !== request?.text) fixed = new Map([...fixed].filter(([, { end }]) => upTo(text, end) === upTo(request.text, end)));
   const turn = ++latest;
   const asked = {
     text, lang: fields.lang.value, mode: fields.mode.value, gloss_lang: fields.gloss_lang.value, partial: fields.partial.checked,
@@ -96,7 +98,7 @@ function choose(mark, focus) {
 
 function cardOf(annotation) {
   const own = fixed.get(annotation.start);
-  const meanings = own?.meanings ?? [annotation, ...annotation.alternatives];
+  const meanings = annotation.meanings ?? own?.meanings ?? [annotation, ...annotation.alternatives];
   const others = meanings.filter((each) => each.id !== annotation.id);
   const lang = request.gloss_lang || (view.lang === "mul" ? "" : view.lang);
   const fix = (meaning) => () => {
@@ -116,9 +118,17 @@ function cardOf(annotation) {
       element("h3", {}, "Or choose another meaning"),
       element("ul", { class: "bare" }, others.map((each) => element("li", {},
         element("button", { type: "button", class: "plain", click: fix(each) },
-          element("b", {}, said(each.label, lang)), element("span", { class: "quiet" }, ` ${percent(each.score)} `), said(each.gloss || each.wikipedia))))),
+          element("b", {}, said(each.label, lang)), element("span", { class: "quiet" }, each.score === undefined ? " " : ` ${percent(each.score)} `), said(each.gloss || each.wikipedia))))),
     ],
+    !annotation.meanings && element("button", { type: "button", class: "link", click: () => reporting(status, () => listAll(meanings)) }, "List all the word's meanings"),
   ];
+}
+
+async function listAll(listed) {
+  const mark = chosen;
+  const { synsets } = await ask(address("api/search", { q: mark.annotation.text, lang: view.lang === "mul" ? "" : view.lang }));
+  mark.annotation.meanings = [...listed, ...synsets.filter((synset) => !listed.some((each) => each.id === synset.id))];
+  if (mark === chosen) choose(mark, true);
 }
 
 function why({ because, alternatives }) {

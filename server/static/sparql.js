@@ -76,7 +76,7 @@ const yasgui = new Yasgui(document.getElementById("yasgui"), {
   populateFromUrl: false,
   autofocus: false,
   // A query in the address comes before the tabs that the browser has kept.
-  ...(location.search && { persistenceId: null }),
+  ...((new URLSearchParams(location.search).has("query") || location.pathname.includes("/babelnet/")) && { persistenceId: null }),
 });
 // A list of tabs may hold nothing else.
 for (const [name, value] of [["role", "tab"], ["aria-selected", false]]) document.querySelector("#yasgui .addTab").setAttribute(name, value);

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def _find(kb: "KnowledgeBase", word: str, lang: str, pos: str | None) -> list["Synset"]:
-    if found := kb.lookup(word, lang, pos):
+    if found := kb.lookup(word, lang, pos) or kb.search(word, lang, pos):
         return found
     if ":" in word:
         return [kb.synset(word)]
