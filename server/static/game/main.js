@@ -228,7 +228,7 @@ try {
   const named = Object.entries(languages).sort((a, b) => a[1].localeCompare(b[1]));
   $("lang").append(...named.map(([tag, name]) => new Option(name, tag)));
   $("lang").value = [saved.shinarLanguage, ...navigator.languages.map((tag) => tag.split("-")[0]), "en"].find((tag) => tag in languages);
-  $("nickname").value = saved.shinarNickname ?? "";
+  $("nickname").value ||= saved.shinarNickname ?? "";
   $("play").disabled = false;
 } catch (error) {
   $("problem").textContent = `${error.message} Reload the page to try again.`;
