@@ -62,6 +62,16 @@ SCHEMAS = {
     "word_relations": {"subject": _TEXT, "relation": _TEXT, "lang": _TEXT, "lemma": _TEXT, "source": _TEXT},
     # Page links. Like `names`, they may cite a redirect, or a page that the dump lacks.
     "links": {"subject": _TEXT, "object": _TEXT},
+    # An article as plain text. Its links' offsets count code points, and their targets are like those of `links`.
+    "texts": {
+        "concept": _TEXT,
+        "lang": _TEXT,
+        "text": _TEXT,
+        "starts": pa.list_(_NUMBER),
+        "ends": pa.list_(_NUMBER),
+        "targets": pa.list_(_TEXT),
+        "source": _TEXT,
+    },
     # Some links' one-word texts, each with the word or mark on either side.
     "link_settings": {"object": _TEXT, "before": _TEXT, "word": _TEXT, "after": _TEXT},
     # The labels of Wikidata's properties.
@@ -152,6 +162,7 @@ class Tables:
         self.pronunciations = self._all["pronunciations"]
         self.word_relations = self._all["word_relations"]
         self.links = self._all["links"]
+        self.texts = self._all["texts"]
         self.link_settings = self._all["link_settings"]
         self.properties = self._all["properties"]
         self.ili_map = self._all["ili_map"]

@@ -9,6 +9,7 @@ from shinar.kg.sources.wikipedia_lead import read_lead
 from shinar.kg.sources.wikipedia_links import LINK, Links
 from shinar.kg.sources.wikipedia_markup import margins, visible
 from shinar.kg.sources.wikipedia_site import ARTICLE, CATEGORY, FILE, INTERLANGUAGE, Place, Site
+from shinar.kg.sources.wikipedia_text import read_text
 from shinar.kg.sources.wikipedia_titles import normal_title, title_label, title_name, unescape
 from shinar.kg.sources.wikipedia_xml import Page
 from shinar.kg.tables import Tables
@@ -111,6 +112,7 @@ class PageReader:
         linked = self._links.read(text)
         tables.links.extend([(concept, target) for target in linked if type(target) is str and target != concept])
         tables.link_settings.extend(self._links.settings(text))
+        tables.texts.add(concept, site.lang, *read_text(text, site, title, self._links.targets), site.source)
         places = [target for target in linked if type(target) is tuple]
         categories = [name for namespace, _, name in places if namespace == CATEGORY and name]
         tables.categories.extend((concept, None, category, site.wiki) for category in categories)
