@@ -58,6 +58,15 @@ _STATEMENTS = {
         part_iri(subject, 'statement', number), ' rdf:subject ', end_iri(lang, subject_slug, subject),
         '; rdf:predicate wn:', relation, '; rdf:object ', end_iri(lang, object_slug, object),
         '; dcterms:source ', source_iris(sources))""",
+    "inferred": """concat(
+        synset_iri(subject), ' shinar:statement ', part_iri(subject, 'inferred', number), '. ',
+        part_iri(subject, 'inferred', number), inference(synset_iri(subject), 'wn:' || relation, synset_iri(object),
+            method, confidence, source))""",
+    "category_hypernyms": """concat(
+        category_iri(wiki, child), ' shinar:broaderCategory ', category_iri(wiki, parent),
+        '; shinar:statement ', category_part_iri(wiki, child), '. ',
+        category_part_iri(wiki, child), inference(category_iri(wiki, child), 'shinar:broaderCategory',
+            category_iri(wiki, parent), method, confidence, 'wikipedia-' || wiki))""",
     "word_relations": """concat(
         synset_iri(subject), ' shinar:wordRelation ', part_iri(subject, 'word', number), '. ',
         part_iri(subject, 'word', number), ' rdf:predicate wn:', relation, '; rdfs:label ', tagged(lemma, lang),
@@ -168,11 +177,16 @@ def _define_macros(db: Database, base_iri: str) -> None:
         CREATE MACRO end_iri(lang, name, id) AS if(name IS NULL, synset_iri(id), sense_iri(lang, name, id));
         CREATE MACRO part_iri(id, kind, n) AS {iri(iris.synset_path("{id}"), "concat('#', kind, '-', n)")};
         CREATE MACRO category_iri(wiki, name) AS {iri(iris.category_path("{wiki}", "{name}"))};
+        CREATE MACRO category_part_iri(wiki, name) AS {iri(iris.category_path("{wiki}", "{name}"), "'#inferred'")};
         CREATE MACRO file_iri(wiki, page, file) AS
             concat('<https://', wiki, '/wiki/', page, replace(iri_path(file), ',', '%2C'), '>');
         CREATE MACRO lexicon_iri(lang) AS {iri(iris.lexicon_path("{lang}"))};
         CREATE MACRO source_iri(id) AS {iri(iris.source_path("{id}"))};
         CREATE MACRO source_iris(ids) AS array_to_string([source_iri(each) FOR each IN ids], ', ');
+        CREATE MACRO inference(subject, predicate, object, method, confidence, source) AS concat(
+            ' a shinar:Inference; rdf:subject ', subject, '; rdf:predicate ', predicate, '; rdf:object ', object,
+            '; shinar:method ', literal(method), '; shinar:confidence ', confidence::DECIMAL(4, 3),
+            '; dcterms:source ', source_iri(source));
         CREATE MACRO licence_iri(id, name) AS coalesce(
             '<' || nullif(standard_licence(name), '') || '>', {iri(iris.source_path("{id}"), "'#licence'")});
     """)

@@ -64,7 +64,9 @@ class Subset:
             yield from self._synset(synset)
         files = store.triples.quads_for_pattern(None, store.term("foaf:page"), None, ox.DefaultGraph())
         for node in (*_members(store, "shinar:Category"), *{quad.subject for quad in files}):
-            yield from self._node(node)
+            yield from (quads := self._node(node))
+            # The statement of a category's hypernym.
+            yield from (part for quad in quads if store.owns(quad) for part in store.about(quad.object))  # type: ignore[arg-type]
         if self._has("wikidata"):
             yield from (quad for claim in self._claims for quad in store.about(claim) if not self._foreign(quad.object))
 
