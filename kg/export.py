@@ -17,6 +17,7 @@ from shinar.kg.executor import run_all
 from shinar.kg.export_names import write_name_index
 from shinar.kg.gloss_links import chosen_edges, sure_edges
 from shinar.kg.progress import Progress
+from shinar.kg.sew import write_corpus
 from shinar.kg.vectors import write_vectors
 from shinar.ontology.ids import cited_id, wikipedia_page
 from shinar.ontology.iris import unslug
@@ -30,6 +31,7 @@ from shinar.release.home import EXPORT_HEADER
 UNPUBLISHED = {
     "anchors": "synset TEXT, lang TEXT, word TEXT, count INTEGER",
     "link_settings": "synset TEXT, before TEXT, word TEXT, after TEXT",
+    "filed": "synset TEXT, category TEXT, of_people BOOLEAN, of_upkeep BOOLEAN",
 }
 
 _FLAGS = ("CAPITALISED", "ACRONYM", "FORM", "PARTIAL", "EXTRA", "STUB", "OWN", "ALIAS", "SURNAME", "ANCHOR")
@@ -39,8 +41,8 @@ _GLOSSES_PER_JOB = 10_000
 
 def write_export(
     db: Database, export: Path, release: str, base_iri: str, models: Models, executor: Executor, progress: Progress
-) -> None:
-    """Needs the views of `read_back`, and the tables in UNPUBLISHED."""
+) -> dict[str, int]:
+    """Needs the views of `read_back`, and the tables in UNPUBLISHED. Returns SEW's mentions, by heuristic."""
     header = names.Header(FORMAT, release, base_iri, {})
     with progress.stage("Indexing names"):
         flags = " ".join(f"WHEN '{flag}' THEN {getattr(names, flag)}" for flag in _FLAGS)
@@ -59,6 +61,7 @@ def write_export(
         run_script(db, "export.sql")
         write_name_index(db, export, header, write_tagger(db, export))
         _write_relations(db, export)
+    counts = write_corpus(db, export, executor, progress)
 
     glosses = db.sql(
         f"SELECT synset, example, text FROM export_texts WHERE lang = '{LANGUAGE}' ORDER BY ALL"
@@ -81,6 +84,7 @@ def write_export(
     if models:
         header.encoders = write_vectors(db, export, models, executor, progress)
         write_json(export / EXPORT_HEADER, header)
+    return counts
 
 
 def _write_relations(db: Database, export: Path) -> None:

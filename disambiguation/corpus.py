@@ -1,0 +1,90 @@
+"""The sense-annotated Wikipedia that SEW leaves in the export."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from shinar.release.arrays import load_array
+from shinar.release.errors import NotFoundError
+from shinar.release.files import damaged
+
+# Why a mention is marked. The first is an editor's own link.
+HEURISTICS = (
+    "link",
+    "surface",
+    "title",
+    "lemma",
+    "person",
+    "inlink",
+    "neighbour",
+    "category",
+    "monosemous",
+    "dominant",
+)
+
+SCHEMA = pa.schema(
+    {
+        "concept": pa.string(),
+        "lang": pa.string(),
+        "source": pa.string(),
+        "synset": pa.int32(),
+        "text": pa.string(),
+        "starts": pa.list_(pa.int32()),
+        "ends": pa.list_(pa.int32()),
+        "synsets": pa.list_(pa.int32()),
+        "heuristics": pa.list_(pa.uint8()),
+    }
+)
+_PAGES_AT_ONCE = 100
+
+
+class Article(NamedTuple):
+    # The page's own id, and the number of its synset.
+    concept: str
+    lang: str
+    source: str
+    synset: int
+    text: str
+    # Of each mention, in the order of the text. They never overlap.
+    starts: list[int]
+    ends: list[int]
+    synsets: list[int]
+    heuristics: list[int]
+
+
+def corpus_file(export: Path) -> Path:
+    """In a folder of its own, which a sidecar may leave out."""
+    return export / "corpus" / "sew.parquet"
+
+
+def articles(export: Path, languages: Collection[str] = ()) -> Iterator[Article]:
+    every = (article for batch in _open(export).iter_batches(_PAGES_AT_ONCE) for article in _rows(batch))
+    return (article for article in every if not languages or article.lang in languages)
+
+
+def articles_about(export: Path, synset: int) -> list[Article]:
+    """One from each Wikipedia that has it."""
+    file = _open(export)
+    groups = load_array(corpus_file(export).parent, "groups.synsets")
+    places = load_array(corpus_file(export).parent, "groups.numbers")[slice(*groups.searchsorted([synset, synset + 1]))]
+    table = file.read_row_groups(sorted(set(places.tolist())), use_threads=False)
+    return list(_rows(table.filter(table["synset"].to_numpy() == synset)))
+
+
+def _open(export: Path) -> pq.ParquetFile:
+    if not (path := corpus_file(export)).parent.exists():
+        raise NotFoundError(
+            "This knowledge base has no annotated corpus, which is made from the text of a Wikipedia. "
+            "Add one with `shinar build --source wikipedia=DUMP`."
+        )
+    try:
+        return pq.ParquetFile(path)
+    except (OSError, pa.ArrowInvalid) as error:
+        raise damaged(path, error) from error
+
+
+def _rows(table: pa.Table | pa.RecordBatch) -> Iterator[Article]:
+    return (Article(*row) for row in zip(*table.to_pydict().values(), strict=True))
