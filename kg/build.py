@@ -10,8 +10,9 @@ from pathlib import Path
 
 from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.encoder import role_for
+from shinar.disambiguation.similarity import Measurer
 from shinar.kg import core_data, wikimedia_data
-from shinar.kg.database import Database, open_database, scalar
+from shinar.kg.database import Database, columns, open_database, scalar
 from shinar.kg.disk import naming_full_disk, require_space
 from shinar.kg.emit import load_store
 from shinar.kg.encoders import Models, fetch_models
@@ -22,6 +23,9 @@ from shinar.kg.merge import merge
 from shinar.kg.progress import Progress
 from shinar.kg.read import read_sources
 from shinar.kg.readback import claimed_properties, read_back
+from shinar.kg.sense_vectors import write_sense_vectors
+from shinar.kg.sensembed import require_gensim, write_sensembed
+from shinar.kg.wibi import build_taxonomy
 from shinar.release.corrections import Corrections, load_corrections
 from shinar.release.errors import InputError
 from shinar.release.files import FORMAT, write_json
@@ -40,6 +44,8 @@ def build(home: Home, recipe: Recipe, cache: Path, progress: Progress) -> Manife
         raise InputError("There is nothing to build from. Use --preset core, or add --source KIND=PATH.")
     if "wordnet" not in kinds and kinds & {"omw", "semcor"}:
         raise InputError("OMW and SemCor refer to WordNet. Use --preset core, or add --source wordnet=PATH.")
+    if recipe.sensembed:
+        require_gensim()
     corrections = load_corrections(home.corrections)
     with naming_full_disk(home.folder, cache), home.lock():
         home.prune()
@@ -102,8 +108,11 @@ def _write_release(
     with open_database(scratch, tables) as db:
         with progress.stage("Merging"):
             skipped = merge(db, recipe, corrections)
+        with progress.stage("Building the taxonomy"):
+            skipped |= build_taxonomy(db)
         counted = ("languages", "synsets", "entries", "senses", "glosses", "relations", "merges")
         counts = {table: scalar(db, f"SELECT count(*) FROM {table}") for table in counted}
+        counts["inferred hypernyms"] = scalar(db, "SELECT count(*) FROM inferred")
         edges = scalar(db, "SELECT (SELECT count(*) FROM page_links) + (SELECT count(*) FROM claims)")
         require_space(folder.parent.parent, disk_needed(counts["senses"], counts["synsets"], edges), "The build")
         # In the export, so that they go wherever it is copied.
@@ -116,13 +125,20 @@ def _write_release(
         for table in UNPUBLISHED:
             db.read_parquet(str(scratch / f"{table}.parquet")).create_view(table)
         counts["triples"] = read_back(db, store, recipe.base_iri, properties, scratch, executor, progress)
-        write_export(db, export, name, recipe.base_iri, models, executor, progress)
+        mentions = write_export(db, export, name, recipe.base_iri, models, executor, progress)
+        counts["mentions"] = sum(mentions.values())
+        is_stub = columns(db, "SELECT stub FROM export_synsets ORDER BY synset")["stub"]
+        if recipe.sensembed:
+            write_sensembed(export, executor, progress)
+    with progress.stage("Computing vectors for similarity"):
+        write_sense_vectors(export, is_stub)
     shutil.rmtree(scratch)
     # Nothing goes into service untried. This also compiles the rankers, so that a server starts at once.
     with progress.stage("Checking the release"):
         disambiguator = Disambiguator(export, index := NameIndex(export), Limits())
         for lang in {role_for(lang): lang for lang in index.header.languages}.values():
             disambiguator.warm_up(lang)
+        Measurer(export, index).warm_up()
     manifest = Manifest(
         format=FORMAT,
         release=name,
@@ -136,7 +152,7 @@ def _write_release(
         skipped=skipped,
         files={
             path.relative_to(folder).as_posix(): path.stat().st_size
-            for pattern in ("store/*.sst", "export/*.*", "*.*")
+            for pattern in ("store/*.sst", "export/*.*", "export/corpus/*", "*.*")
             for path in sorted(folder.glob(pattern))
         },
     )

@@ -1,9 +1,17 @@
 """The linear algebra that synset vectors, prototypes and heads share."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from shinar.disambiguation.vectors import SCALE
 from shinar.release.arrays import Array
+
+_ROWS_AT_ONCE = 10_000
+
+
+def blocks(rows: Array) -> Iterator[Array]:
+    return (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
 
 
 def sample_of(rows: Array, most: int = 20_000) -> Array:

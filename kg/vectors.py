@@ -1,7 +1,6 @@
 """The export's vectors: one for each synset, from its gloss and its neighbours', and the heads that query them."""
 
 import tempfile
-from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
 from itertools import islice
@@ -19,7 +18,7 @@ from shinar.kg.encoders import Model, Models, encode_all, install
 from shinar.kg.evidence import pairs
 from shinar.kg.executor import run_all
 from shinar.kg.heads import train
-from shinar.kg.linear import principal_components, quantised, sample_of, unit
+from shinar.kg.linear import blocks, principal_components, quantised, sample_of, unit
 from shinar.kg.progress import Progress
 from shinar.kg.prototypes import Glosses, imitation, prototypes
 from shinar.kg.uses import read_uses
@@ -37,7 +36,6 @@ _DESCRIPTIONS = """
 """
 _GLOSSES_PER_JOB = 1000
 _MOST_WORDS = 40
-_ROWS_AT_ONCE = 10_000
 _COLUMNS_AT_ONCE = 128
 _WHITENING = 0.125
 # Nothing ties the multilingual encoder's states to the vectors but its training.
@@ -94,7 +92,7 @@ def _encode_glosses(model: Model, glosses: list[tuple[int, str, str]]) -> Array:
 
 def _centred(states: Array, described: Array) -> Glosses:
     mean = states[sample_of(described)].mean(0, np.float32)
-    for rows in _blocks(described):
+    for rows in blocks(described):
         states[rows] = unit((states[rows] - mean).reshape(len(rows), 2, -1)).reshape(len(rows), -1)
     return Glosses(states, described, mean)
 
@@ -120,7 +118,7 @@ def synset_vectors(
         for start in range(0, views.shape[2], _COLUMNS_AT_ONCE):
             columns = slice(start, start + _COLUMNS_AT_ONCE)
             views[target, :, columns] = means @ views[source, :, columns].astype(np.float32)
-        for rows in _blocks(np.arange(views.shape[1])):
+        for rows in blocks(np.arange(views.shape[1])):
             views[target, rows] = unit(views[target, rows].astype(np.float32))
 
     def joined(rows: Array) -> Array:
@@ -129,11 +127,7 @@ def synset_vectors(
     centre = (seen := joined(sample_of(described))).mean(0)
     projection = principal_components(seen - centre, DIMENSIONS, _WHITENING)
     vectors = np.zeros((views.shape[1], DIMENSIONS), np.int8)
-    for rows in _blocks(np.arange(len(vectors))):
+    for rows in blocks(np.arange(len(vectors))):
         whole = joined(rows)
         vectors[rows] = quantised((whole - centre) @ projection * whole.any(1, keepdims=True))
     return vectors, projection.reshape(len(views), -1, DIMENSIONS).sum(0)
-
-
-def _blocks(rows: Array) -> Iterator[Array]:
-    return (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
