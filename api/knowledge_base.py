@@ -10,6 +10,7 @@ import msgspec
 import pyoxigraph as ox
 
 from shinar.api.synset import Synset
+from shinar.api.taxonomy import Taxonomy
 from shinar.disambiguation.lemmas import base_forms
 from shinar.disambiguation.request import Request, Result, parse_pos, parse_request
 from shinar.ontology.iris import DATASET_PATH
@@ -27,6 +28,8 @@ from shinar.sparql.store import Store, require_store
 from shinar.sparql.subsets import Subset, sources_under
 
 if TYPE_CHECKING:
+    from shinar.api.corpus import Corpus
+    from shinar.api.vectors import Similarity, Vectors
     from shinar.disambiguation.disambiguator import Disambiguator
 
 Row = dict[str, Any]
@@ -97,6 +100,28 @@ class KnowledgeBase:
         from shinar.disambiguation.disambiguator import Disambiguator
 
         return Disambiguator(self._release.export, self.index, self.limits)
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        return Taxonomy(self)
+
+    @cached_property
+    def vectors(self) -> "Vectors":
+        from shinar.api.vectors import Vectors
+
+        return Vectors(self)
+
+    @cached_property
+    def corpus(self) -> "Corpus":
+        from shinar.api.corpus import Corpus
+
+        return Corpus(self)
+
+    def similarity(
+        self, first: str | Synset, second: str | Synset, lang: str | Sequence[str] = "en", **options: str | None
+    ) -> "Similarity":
+        """Of two words, ids or synsets. The options are those of `vectors.similarities`."""
+        return next(self.vectors.similarities([(first, second)], lang, **options))
 
     def synset(self, id: str, *, lang: str = "en") -> Synset:
         """By id, IRI, sense key, ILI, NLTK name, Wikidata item or Wikipedia title. Raises NotFoundError."""

@@ -40,10 +40,14 @@ def column(folder: Path, table: str, name: str) -> list[str]:
     return [value for file in sorted(folder.glob(f"{table}.*")) for value in pq.read_table(file)[name].to_pylist()]
 
 
+def read_dump(dump: str, tables: Path) -> dict[str, float]:
+    return cost([sys.executable, "-c", READ, dump, str(tables)])
+
+
 def main(dump: str, *peer: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         tables = Path(scratch, "tables")
-        ours = cost([sys.executable, "-c", READ, dump, str(tables)])
+        ours = read_dump(dump, tables)
         report("shinar", **ours)
 
         glosses = column(tables, "glosses", "text")

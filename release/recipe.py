@@ -42,6 +42,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     # A model on the Hugging Face Hub, an absolute path, or NO_ENCODER.
     encoder: str = ENCODER
     multilingual_encoder: str = MULTILINGUAL_ENCODER
+    sensembed: bool = False
     sources: tuple[Source, ...] = ()
 
 
@@ -83,6 +84,7 @@ def revise(
     nltk_data: str | None = None,
     encoder: str | None = None,
     multilingual_encoder: str | None = None,
+    sensembed: bool | None = None,
 ) -> Recipe:
     """Apply the options of `shinar build`. What they do not mention stays."""
     sources = list(recipe.sources)
@@ -112,6 +114,7 @@ def revise(
         multilingual_encoder=_encoder(multilingual_encoder, MULTILINGUAL_ENCODER, Path.cwd())
         if multilingual_encoder
         else recipe.multilingual_encoder,
+        sensembed=recipe.sensembed if sensembed is None else sensembed,
         sources=tuple(sources),
     )
 

@@ -33,6 +33,7 @@ class Limits:
 
     text_characters: int = _limit(5_000_000, "length of a text to disambiguate")
     body_megabytes: int = _limit(32, "size of an HTTP request's body")
+    similarity_pairs: int = _limit(50_000, "pairs of words in an HTTP request")
     query_characters: int = _limit(1_000_000, "length of a SPARQL query")
     query_levels: int = _limit(100, "depth of a SPARQL query's brackets")
     query_seconds: int = _limit(30, "time that a query may run")

@@ -9,6 +9,7 @@ import pytest
 from encoder import write_model
 from lexicon import write_nltk_data
 from running import run, serving
+from wiki import write_sources
 
 import shinar
 from shinar.kg.progress import Progress
@@ -84,6 +85,25 @@ def server(home):
         "SHINAR_BODY_MEGABYTES": "1",
     }
     with serving(home, **limits) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def wiki_home(_isolated, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wiki")
+    run("build", "--kb", folder, "--sensembed", *write_sources(tmp_path_factory.mktemp("wiki sources")))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wiki(wiki_home):
+    with shinar.open(wiki_home) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def wiki_server(wiki_home):
+    with serving(wiki_home, SHINAR_SIMILARITY_PAIRS="2000") as url:
         yield url
 
 

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli import building, dumping, lexical, linking, serving
+from shinar.cli import building, dumping, lexical, linking, serving, similarity
 from shinar.release.errors import ShinarError
 
 
@@ -26,6 +26,10 @@ for _command in (
     lexical.translate,
     linking.disambiguate,
     linking.evaluate,
+    similarity.similarity,
+    similarity.neighbours,
+    similarity.vector,
+    similarity.taxonomy,
 ):
     shinar.add_command(_command)
 

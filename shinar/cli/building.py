@@ -27,6 +27,7 @@ _MODEL = "NAME|DIR|none|default"
 @click.option("--nltk-data", metavar="DIR", help="Take the preset's data from this folder, with no network.")
 @click.option("--encoder", metavar=_MODEL, envvar="SHINAR_ENCODER", help="For the vectors, and `accurate` in English.")
 @click.option("--multilingual-encoder", metavar=_MODEL, help="For `accurate` in the other languages.")
+@click.option("--sensembed/--no-sensembed", default=None, help="Also train SensEmbed's vectors, with gensim.")
 @click.option("--if-needed", is_flag=True, help="Do nothing if the recipe, your files and corrections are unchanged.")
 def build(kb: str | None, if_needed: bool, **changes: Any) -> None:
     """Build a new release. Options change the recipe in shinar.toml; without any, it is repeated."""
