@@ -17,10 +17,10 @@ _CORE_SENSES = 2_400_000
 
 # At the peak, during compaction, with a fifth to spare.
 _BYTES_PER_SENSE = 2_400
-_BYTES_PER_SYNSET = 4_000
+_BYTES_PER_SYNSET = 5_000
 _BYTES_PER_EDGE = 250
 _SECONDS_PER_SENSE = 1e-4
-_FIXED_SECONDS = 80
+_FIXED_SECONDS = 100
 _DOWNLOAD_SECONDS = 60
 # To place the synsets and train the heads, and with each encoder that has yet to read the glosses and the corpus.
 _VECTOR_SECONDS = 110

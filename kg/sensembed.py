@@ -29,7 +29,7 @@ _DIMENSIONS = 400
 _EPOCHS = 5
 _LEAST_COUNT = 3
 # The disambiguator reads this many characters of an article. The rest has only SEW's mentions.
-_READ = 2000
+_READ = 1000
 _TEXTS_PER_JOB = 500
 _WORD = re.compile(r"\w+|\n")
 _MARK = "#"

@@ -14,7 +14,7 @@ from shinar.kg.cycles import closing_edges
 from shinar.kg.database import Database, columns, define_function, run_script, scalar
 from shinar.kg.sources.wikipedia_titles import title_label, title_name
 from shinar.kg.wibi_genus import Genus, Reader
-from shinar.kg.wibi_rules import RULES, USUAL_SENSES
+from shinar.kg.wibi_rules import RELATIVES, RULES, USUAL_SENSES
 from shinar.ontology.iris import slug, unslug
 
 _NOUNS = "SELECT DISTINCT lower(lemma) FROM senses WHERE lang = ? AND pos = 'n' AND synset IN (FROM classes)"
@@ -59,7 +59,8 @@ def build_taxonomy(db: Database) -> dict[str, int]:
     dropped = _break_stated_cycles(db)
     if scalar(db, "SELECT count(*) FROM written"):
         _find_genera(db)
-        db.register("usual_senses", pa.table(list(zip(*USUAL_SENSES, strict=True)), ["lemma", "number"]))
+        db.register("usual_senses", pa.table(list(zip(*USUAL_SENSES, strict=True)), ["lemma", "number", "of_entities"]))
+        db.register("relatives", pa.table([RELATIVES], ["lemma"]))
         run_script(db, "wibi_linking.sql")
         run_script(db, "wibi_votes.sql")
         for step in _STEPS:
@@ -69,7 +70,7 @@ def build_taxonomy(db: Database) -> dict[str, int]:
             pass
         for view in ("sole_parents", "votes_of_subcategories", "votes_of_supercategories", "parents_by_name"):
             _add_to_categories(db, f"FROM {view}")
-        _add_to_pages(db, "FROM chosen WHERE origin = 'name' AND confidence > 0.5")
+        _add_to_pages(db, "FROM chosen WHERE origin = 'name' AND confidence > 0.55")
         _add_to_pages(db, "FROM bridges")
         _add_to_pages(db, "FROM unplaced_people", covered_too=True)
     run_script(db, "wibi_publish.sql")
@@ -112,8 +113,7 @@ def _add_to_pages(db: Database, proposals: str, *, covered_too: bool = False) ->
     """Returns how many were tried: one that closes a cycle is refused, and leaves room for another."""
     uncovered = "" if covered_too else "WHERE subject NOT IN (SELECT subject FROM page_hypernyms)"
     if added := _insert(db, "page_hypernyms", proposals, uncovered):
-        # A page that has a stated hypernym keeps what WiBi found only so that the two can be compared.
-        db.execute("CREATE OR REPLACE TABLE tried AS FROM page_hypernyms ANTI JOIN stated_is_a USING (subject)")
+        db.execute("CREATE OR REPLACE TABLE tried AS FROM kept_hypernyms")
         _drop_closing(db, "tried", "round, confidence DESC, subject, object", "true", "FROM stated_is_a")
         db.execute("DELETE FROM page_hypernyms WHERE (subject, object) IN (SELECT (subject, object) FROM refused)")
     return added

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from shinar.disambiguation.lemmas import has_lemmatiser, lemmatise
-from shinar.kg.wibi_rules import RULES
+from shinar.kg.wibi_rules import REWORDINGS, RULES
 
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_TOKEN = re.compile(r"(?<=\w)['’]s\b|(?<=s)['’](?= )|\w+(?:[-.,]\w+)*|--|[,;:.&/–—]")
+_TOKEN = re.compile(r"(?<=\w)['’]s\b|(?<=s)['’](?= )|(?:[A-Z]\.)+|St\.|\w+(?:[-.,]\w+)*|--|[,;:.&/–—]")
 _WORD = re.compile(r"\w+")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d_]{3}|\w\w\))\.\s+|\n")
 _POSSESSIVES = ("'s", "’s", "'", "’")
@@ -45,6 +45,9 @@ class Reader:
         # "Economy of Chad" often opens with what Chad is.
         aspect = next((at for at, word in enumerate(words) if at and word in self.rules.boundaries), 0)
         aspect *= not person and self._singular(words[aspect - 1]) in self._nouns if words else 0
+        # And "Free software licenses" with what free software is.
+        if not aspect and self.rules.head == "last" and len(words) > 1 and names[0].split()[-1].islower():
+            aspect = len(words)
         words = words[aspect - 1 : aspect] if aspect else _WORD.findall(" ".join(names).lower())
         stems = {word[:_STEM] for word in words} - self.rules.fillers or set(words)
         sentences = [gloss, *islice(_SENTENCE_END.split(_plain(opening)), _SENTENCES)]
@@ -151,7 +154,11 @@ class Reader:
             if f"{tokens[at - 1]} {word}".lower() in self._nouns or f"{word} {following}" in self._nouns:
                 return False
             return (at == start and not noun) or (seen and (noun < 0.5 or not closed or following in ("a", "the")))
-        if (word.endswith("ed") and noun < 0.5) or verb > 0.9 or (word == "set" and following in ("in", "on")):
+        if (
+            (word.endswith("ed") and (noun < 0.5 or at == start))
+            or verb > 0.9
+            or (word == "set" and following in ("in", "on"))
+        ):
             return at == start or (seen and (closed or not following.islower() or not self._is_head(following)))
         return seen and word.endswith("ly") and noun < 0.5
 
@@ -202,6 +209,7 @@ class Reader:
         lemmas = [" ".join([*before, lemma, *after]).lower() for before, after in spans]
         if lemma not in self._nouns and (part := self._compound_head(lemma)):
             written, lemmas = [*written, part], [*lemmas, part]
+        lemmas[-1] = REWORDINGS.get(lemma, lemmas[-1]) if self._lang == "en" else lemmas[-1]
         return Genus(written, lemmas, lemma != phrase[at].lower())
 
     def _compound_head(self, word: str) -> str:

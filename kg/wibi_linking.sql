@@ -19,7 +19,7 @@ SELECT *, bool_or(sure AND in_wordnet(object)) OVER (PARTITION BY lang, lemma) A
 SELECT lang, lower(lemma) AS lemma, synset AS object,
     max((count + 1 / coalesce(number, rank + 1)) * if(inexact, 0.2, 1) * if(regexp_matches(lemma, '^\p{Lu}') AND lang != 'de', 0.3, 1)) AS prior,
     bool_or(key IS NOT NULL OR (NOT inexact AND (lang != 'en' OR NOT in_wordnet(synset) OR rank = 1))) AS sure,
-    bool_or(key IS NOT NULL AND (lower(lemma), number) IN (SELECT (lemma, number) FROM usual_senses)) AS usual,
+    min(number) FILTER (key IS NOT NULL) AS number,
     synset IN (SELECT id FROM concepts WHERE stub) AS stub
 FROM senses WHERE pos = 'n' AND (lang, lower(lemma)) IN (SELECT (lang, lemma) FROM phrases) GROUP BY 1, 2, 3);
 
@@ -35,8 +35,9 @@ WHERE origin = 'definition' AND lower(label) = lower(written)
     AND (contains(object, '~28') OR NOT (stub AND known));
 
 CREATE TABLE candidates_of_genus AS
-SELECT phrases.*, object, prior, usual, (genus, place, object) IN (SELECT (genus, place, object) FROM genus_links) AS linked
-FROM phrases JOIN meanings USING (lang, lemma)
+SELECT phrases.*, object, prior, of_entities IS NOT NULL AND (entity OR NOT of_entities) AS usual,
+    (genus, place, object) IN (SELECT (genus, place, object) FROM genus_links) AS linked
+FROM phrases JOIN meanings USING (lang, lemma) LEFT JOIN usual_senses USING (lemma, number)
 WHERE object != subject AND (linked OR (object IN (FROM classes) AND (sure OR NOT contains(lemma, ' '))))
     AND (NOT person OR object IN (FROM kinds_of_people))
     -- Words after the noun make "school of thought" and "President of the United States", but also "city of London".
@@ -145,7 +146,8 @@ counted AS (SELECT *, count(*) OVER (PARTITION BY subject, object) + coalesce(ag
 SELECT genus, subject, object, wiki, origin,
     CASE WHEN origin = 'name' THEN 'title' WHEN origin != 'definition' THEN origin WHEN linked THEN 'link' WHEN contains(lemma, ' ') THEN 'multiword'
         WHEN senses = 1 THEN 'monosemous' WHEN in_categories > 0 THEN 'category-links' ELSE 'similarity' END AS method,
-    (0.5 + share / 2) * CASE origin WHEN 'definition' THEN 0.95 WHEN 'name' THEN 0.6 WHEN 'category-name' THEN 0.75 ELSE 0.9 END AS confidence
+    (0.5 + share / 2) * CASE origin WHEN 'definition' THEN if(person AND lemma IN (FROM relatives), 0.74, 0.95)
+        WHEN 'name' THEN 0.6 WHEN 'category-name' THEN 0.75 ELSE 0.9 END AS confidence
 FROM counted
 -- Of a page's many categories, the one that most others agree with.
 QUALIFY origin != 'category-name' OR dense_rank() OVER (PARTITION BY subject, origin ORDER BY support DESC, share DESC, object) = 1;
@@ -157,7 +159,8 @@ FROM chosen JOIN scored USING (genus) SEMI JOIN page_hypernyms ON page_hypernyms
 WHERE in_wordnet(scored.object) AND NOT in_wordnet(chosen.object)
 GROUP BY ALL ORDER BY chosen.object, min(place), sum(score) DESC, scored.object, chosen.wiki;
 
+-- Even beside Wikidata's "human", which may not be joined to WordNet.
 CREATE VIEW unplaced_people AS
 WITH RECURSIVE people(synset) AS (FROM kinds_of_people UNION SELECT subject FROM is_a JOIN people ON object = synset)
-SELECT synset AS subject, person() AS object, wiki, 'category-name' AS method, 0.95 AS confidence
-FROM articles ANTI JOIN people USING (synset) WHERE person AND EXISTS (FROM kinds_of_people);
+SELECT synset AS subject, person() AS object, wiki, 'biography' AS method, 0.95 AS confidence
+FROM articles ANTI JOIN people USING (synset) WHERE person AND NOT in_wordnet(synset) AND EXISTS (FROM kinds_of_people);

@@ -11,9 +11,13 @@ CREATE TABLE page_hypernyms (subject VARCHAR, object VARCHAR, method VARCHAR, co
 CREATE TABLE category_edges AS FROM page_hypernyms;
 CREATE TABLE refused (subject VARCHAR, object VARCHAR);
 
+-- A page that has a stated hypernym keeps what WiBi finds only so that the two can be compared.
+CREATE VIEW kept_hypernyms AS
+FROM page_hypernyms WHERE subject NOT IN (SELECT subject FROM stated_is_a) OR method = 'biography';
+
 CREATE VIEW is_a AS
 SELECT subject, object FROM stated_is_a
-UNION ALL SELECT subject, object FROM page_hypernyms ANTI JOIN stated_is_a USING (subject);
+UNION ALL SELECT subject, object FROM kept_hypernyms;
 
 CREATE TABLE filed AS
 WITH judged AS MATERIALIZED (SELECT wiki, name AS parent, category_kinds(concat(lang, ' ', name)) AS kinds FROM categories)

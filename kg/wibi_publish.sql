@@ -5,7 +5,7 @@ SELECT subject, object, method, greatest(0.01, confidence) AS confidence, 'wikip
     if(subject IN (SELECT synset FROM articles WHERE entity) AND subject NOT IN (SELECT object FROM page_hypernyms),
         'instance_hypernym', 'hypernym') AS relation,
     row_number() OVER (PARTITION BY subject ORDER BY confidence DESC, object) AS number
-FROM page_hypernyms ANTI JOIN stated_is_a USING (subject);
+FROM kept_hypernyms;
 
 INSERT INTO relations BY NAME SELECT subject, relation, object FROM inferred;
 

@@ -59,7 +59,8 @@ RULES = {
         often sometimes still once perhaps simply just another other such well best former its their today
         currently generally speaking""",
         transparent="""kind type sort form variety class name term word one any member example instance piece subtype
-        subset category phrase title pair part branch subfield subgenre version variant way means""",
+        subset category phrase title pair part branch subfield subgenre version variant way means
+        acronym abbreviation""",
         of="of for",
         conjunctions="and or &",
         boundaries="""of in on at by for from with without within to into onto as than that which who whom whose where
@@ -80,7 +81,7 @@ RULES = {
         r"|\d+\w\w (?:century|millennium)(?: bce?)?|\d{4} in .*",
         people=r"\d.* (?:births|deaths)$|^living people$",
         upkeep=r"\b(?:articles?|pages?|stubs?|wikipedia|cleanup|disputes?|lists?|topics|terms|terminology|britannica"
-        r"|births|deaths|(?:dis)?establishments|introductions|words|phrases|issues|concepts|studies|knights|recipients|alumni|natives|winners|members)\b",
+        r"|births|deaths|(?:dis)?establishments|introductions|words|phrases|issues|concepts|studies|knights|recipients|alumni|graduates|natives|winners|members)\b",
     ),
     "it": _rules(
         r"(?:è|sono) stat[oaie]|è|sono|era|erano|fu|furono|si intende|indica|designa",
@@ -176,11 +177,18 @@ RULES = {
 }
 
 # English nouns that an encyclopedia uses as a genus in other senses than WordNet's tagged text would suggest, with
-# those senses' numbers. The page's own words still choose among them, and can outvote them.
-_USUAL = """act:1 application:1,4 architecture:1,2 arm:5 band:2 body:2 channel:7 cinema:1 code:1,2,3 company:1 duke:2
-    episode:3 facility:1,4 family:3,4 force:2,4,8 genre:1,3 journal:2 library:3,4 measure:2,3,6 mission:2,3 movement:4
-    order:8,11,12 piece:4,6 pioneer:1 play:1 politics:5 president:3 problem:2 program:2,3,7 publisher:1,2 relation:6
-    release:1 settlement:2,6 show:3 site:1,3 strip:4 system:1,2,4,7 transport:3 university:3 work:2"""
+# those senses' numbers. With a capital, only in pages about named entities. A page's own words can outvote them.
+_USUAL = """Act:1 application:1,4 architecture:1,2 Arm:5 Band:5 Body:2 Channel:7 cinema:1 Club:2 code:1,2,3 duke:2
+    Episode:3 facility:1,4 family:3,4 Force:2,4,8 genre:1,3 Journal:2 library:3,4 measure:2,3,6 Mission:2,3 movement:4
+    Order:8,11,12 Piece:4,6 pioneer:1 Play:1 politics:5 president:3 problem:2 program:2,3,7 publisher:1,2 relation:6
+    Release:1 Settlement:2,6 Show:3 Site:1,3 Strip:4 system:1,2,4,7 transport:3 university:3 Work:2"""
 USUAL_SENSES = [
-    (word, int(number)) for word, numbers in re.findall(r"(\w+):(\S+)", _USUAL) for number in numbers.split(",")
+    (word.lower(), int(number), word.istitle())
+    for word, numbers in re.findall(r"(\w+):(\S+)", _USUAL)
+    for number in numbers.split(",")
 ]
+# WordNet lacks the sense in which an encyclopedia uses these.
+REWORDINGS = {"footballer": "soccer player", "presenter": "broadcaster", "comic": "comic book"}
+# True of a person, but a category's name is likely to say more.
+_RELATIVES = "son daughter brother sister wife husband father mother child member friend companion colleague native"
+RELATIVES = _RELATIVES.split()
