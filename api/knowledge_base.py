@@ -14,6 +14,7 @@ from shinar.api.base import BaseKnowledgeBase, Completion
 from shinar.api.network import Network
 from shinar.api.reconciliation import Candidate, reconcile
 from shinar.api.synset import Synset
+from shinar.api.taxonomy import Taxonomy
 from shinar.api.words import Words
 from shinar.disambiguation.request import Request, Result, parse_pos
 from shinar.ontology.iris import DATASET_PATH, iri_path, source_path
@@ -34,6 +35,8 @@ from shinar.sparql.store import Sense, Store, require_store
 from shinar.sparql.subsets import Subset, sources_under
 
 if TYPE_CHECKING:
+    from shinar.api.corpus import Corpus
+    from shinar.api.vectors import Similarity, Vectors
     from shinar.disambiguation.disambiguator import Disambiguator
 
 
@@ -111,6 +114,28 @@ class KnowledgeBase(BaseKnowledgeBase[Synset]):
         """Each source, by its id."""
         manifest = self._release.manifest
         return {credit.id: credit for credit in manifest.sources} if manifest else {}
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        return Taxonomy(self)
+
+    @cached_property
+    def vectors(self) -> "Vectors":
+        from shinar.api.vectors import Vectors
+
+        return Vectors(self)
+
+    @cached_property
+    def corpus(self) -> "Corpus":
+        from shinar.api.corpus import Corpus
+
+        return Corpus(self)
+
+    def similarity(
+        self, first: str | Synset, second: str | Synset, lang: str | Sequence[str] = "en", **options: str | None
+    ) -> "Similarity":
+        """Of two words, ids or synsets. The options are those of `vectors.similarities`."""
+        return next(self.vectors.similarities([(first, second)], lang, **options))
 
     def synset(self, id: str, *, lang: str = "en") -> Synset:
         lang = self.index.language(lang)

@@ -10,6 +10,7 @@ from encoder import write_model
 from encyclopedia import add_encyclopedia
 from lexicon import write_nltk_data
 from running import run, serving
+from wiki import write_sources
 
 import shinar
 from shinar.kg.progress import Progress
@@ -89,15 +90,21 @@ def server(home):
 
 
 @pytest.fixture(scope="session")
-def wiki(home, tmp_path_factory):
+def wiki_home(_isolated, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wiki")
-    with shinar.open(add_encyclopedia(shutil.copytree(home, folder / "kb"), folder)) as opened:
+    run("build", "--kb", folder, "--sensembed", *write_sources(tmp_path_factory.mktemp("wiki sources")))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wiki(wiki_home):
+    with shinar.open(wiki_home) as opened:
         yield opened
 
 
 @pytest.fixture(scope="session")
-def wiki_server(wiki):
-    with serving(wiki.home.folder) as url:
+def wiki_server(wiki_home):
+    with serving(wiki_home, SHINAR_SIMILARITY_PAIRS="2000") as url:
         yield url
 
 
@@ -134,3 +141,16 @@ def read_saved(read, tmp_path):
         return lambda name, *columns: [tuple(row[column] for column in columns or row) for row in table(name)]
 
     return of
+
+
+@pytest.fixture(scope="session")
+def merged(home, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("merged")
+    with shinar.open(add_encyclopedia(shutil.copytree(home, folder / "kb"), folder)) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def merged_server(merged):
+    with serving(merged.home.folder) as url:
+        yield url

@@ -18,11 +18,11 @@ DOG, BANK = "wn:02084071n", "wn:08420278n"
 
 
 @pytest.fixture(params=["local", "remote"])
-def either(request, wiki, wiki_server):
+def either(request, merged, merged_server):
     if request.param == "local":
-        yield wiki
+        yield merged
     else:
-        with shinar.connect(wiki_server) as remote:
+        with shinar.connect(merged_server) as remote:
             yield remote
 
 
@@ -88,8 +88,8 @@ def test_edges_go_both_ways(either):
     assert (town.shortest_path(town), town.shortest_path(either.synset("quickly.r.01"))) == ([], None)
 
 
-def test_shortest_paths_are_shortest_and_true(wiki):
-    synsets = [wiki.synset(wiki.index.ids[each]) for each in range(len(wiki.index.ids))]
+def test_shortest_paths_are_shortest_and_true(merged):
+    synsets = [merged.synset(merged.index.ids[each]) for each in range(len(merged.index.ids))]
     ends = np.array([(each.number, edge.target.number) for each in synsets for edge in each.edges()]).T
     graph = csr_array((np.ones(ends.shape[1]), tuple(ends)), (len(synsets),) * 2)
     for source, distances in zip(synsets, csgraph.shortest_path(graph, directed=False, unweighted=True), strict=True):
@@ -99,14 +99,14 @@ def test_shortest_paths_are_shortest_and_true(wiki):
             assert all(b.target in a[1].related(b.relation) for a, b in pairwise([("", source), *(steps or ())]))
 
 
-def test_text_queries_and_errors_are_the_same_on_both(either, wiki):
-    assert either.disambiguate("The dog", details=True) == wiki.disambiguate("The dog", details=True)
+def test_text_queries_and_errors_are_the_same_on_both(either, merged):
+    assert either.disambiguate("The dog", details=True) == merged.disambiguate("The dog", details=True)
     for query in ("ASK {}", f"SELECT * {{ synset:{DOG} ?p ?o }}", f"DESCRIBE synset:{DOG}"):
-        assert either.query(query) == wiki.query(query)
+        assert either.query(query) == merged.query(query)
     assert (either.explain("ASK {}"), either.languages, either.release) == (
-        wiki.explain("ASK {}"),
-        wiki.languages,
-        wiki.release,
+        merged.explain("ASK {}"),
+        merged.languages,
+        merged.release,
     )
     with pytest.raises(shinar.NotFoundError, match="No synset has"):
         either.synset("wn:1n")
@@ -118,15 +118,15 @@ def test_text_queries_and_errors_are_the_same_on_both(either, wiki):
         either.synset(DOG).related("friend")
 
 
-def test_a_wrong_address_is_named(wiki_server):
+def test_a_wrong_address_is_named(merged_server):
     with shinar.connect(f"127.0.0.1:{free_port()}") as nobody, pytest.raises(shinar.ShinarError, match="not answer"):
         nobody.synsets("dog")
-    with shinar.connect(f"{wiki_server}elsewhere") as lost, pytest.raises(shinar.ShinarError, match="Shinar server"):
+    with shinar.connect(f"{merged_server}elsewhere") as lost, pytest.raises(shinar.ShinarError, match="Shinar server"):
         lost.synsets("dog")
 
 
-def test_a_batch_keeps_its_order_and_its_limit(wiki_server):
-    url, texts = f"{wiki_server}api/disambiguate/batch", [{"text": "dog", "id": 1}, {"text": "x", "lang": "sv"}]
+def test_a_batch_keeps_its_order_and_its_limit(merged_server):
+    url, texts = f"{merged_server}api/disambiguate/batch", [{"text": "dog", "id": 1}, {"text": "x", "lang": "sv"}]
     answer = requests.post(url, json={"requests": texts}).json()
     assert (answer["results"][0]["id"], answer["results"][1], answer["errors"][0]) == (1, None, None)
     assert "no language 'sv'" in answer["errors"][1]
@@ -134,12 +134,12 @@ def test_a_batch_keeps_its_order_and_its_limit(wiki_server):
     assert (refused.status_code, "SHINAR_BATCH_ITEMS" in refused.json()["error"]) == (413, True)
 
 
-def test_schemathesis_finds_no_breach(wiki_server, tmp_path):
+def test_schemathesis_finds_no_breach(merged_server, tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [
         Path(sys.executable).with_name("schemathesis"),
         "run",
-        f"{wiki_server}api/openapi.json",
+        f"{merged_server}api/openapi.json",
         "--checks",
         checks,
     ]
@@ -150,9 +150,9 @@ def test_schemathesis_finds_no_breach(wiki_server, tmp_path):
 
 
 @pytest.mark.parametrize("remote", [False, True])
-def test_the_spacy_component(wiki, wiki_server, remote):
+def test_the_spacy_component(merged, merged_server, remote):
     nlp = spacy.blank("en")
-    nlp.add_pipe("shinar", config={"kb": wiki_server if remote else str(wiki.home.folder)})
+    nlp.add_pipe("shinar", config={"kb": merged_server if remote else str(merged.home.folder)})
     doc = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp("🐕 Ada Quill pays the interest rate").to_bytes())
     assert [(span.text, span.kb_id_) for span in doc.spans["shinar"]] == [
         ("Ada Quill", "wd:Q1002n"),

@@ -27,8 +27,8 @@ ITS = rdflib.Namespace("http://www.w3.org/2005/11/its/rdf#")
 
 
 @pytest.fixture
-def babelfy(wiki_server, monkeypatch):
-    monkeypatch.setattr(babelpy.babelfy, "BABELFY_API_URL", f"{wiki_server}v1/disambiguate")
+def babelfy(merged_server, monkeypatch):
+    monkeypatch.setattr(babelpy.babelfy, "BABELFY_API_URL", f"{merged_server}v1/disambiguate")
 
     def entities(text=TEXT, **parameters):
         client = babelpy.babelfy.BabelfyClient(None, {"lang": "EN", "stray": "x", **parameters})
@@ -87,19 +87,19 @@ def test_each_of_babelfy_s_parameters_has_its_effect(babelfy):
         ("v8/getSynsetIdsFromResourceID?id=wn:02084071n&source=WN&wnVersion=WN_21", "wnVersion"),
     ],
 )
-def test_babel_errors_have_their_shape(wiki_server, call, cause):
-    response = requests.get(wiki_server + call)
+def test_babel_errors_have_their_shape(merged_server, call, cause):
+    response = requests.get(merged_server + call)
     assert (response.status_code, cause in response.json()["message"]) == (400, True), response.text
 
 
-def test_babelfy_zips_exactly_when_asked(wiki_server):
-    response = requests.post(f"{wiki_server}v1/disambiguate", {"text": "dog"}, headers={"Accept-Encoding": None})
+def test_babelfy_zips_exactly_when_asked(merged_server):
+    response = requests.post(f"{merged_server}v1/disambiguate", {"text": "dog"}, headers={"Accept-Encoding": None})
     assert ("Content-Encoding" in response.headers, response.json()[0]["babelSynsetID"]) == (False, DOG)
 
 
 @pytest.mark.parametrize("version", ["v5", "v9"])
-def test_py_babelnet_makes_all_six_calls(wiki_server, version):
-    api = BabelnetAPI("key", url=wiki_server + version)
+def test_py_babelnet_makes_all_six_calls(merged_server, version):
+    api = BabelnetAPI("key", url=merged_server + version)
     assert api.get_version()["version"].startswith("V")
     assert api.get_synset_ids(lemma="cane", searchLang="IT") == [{"id": DOG, "pos": "NOUN", "source": "BABELNET"}]
     assert [each["pos"] for each in api.get_synset_ids(lemma="bank", searchLang="EN", pos="VERB")] == ["VERB"]
@@ -134,8 +134,8 @@ def test_a_key_is_never_logged(home):
         assert "s3cret" not in process.stdout.read()
 
 
-def test_pyspotlight(wiki_server):
-    url = f"{wiki_server}rest/annotate"
+def test_pyspotlight(merged_server):
+    url = f"{merged_server}rest/annotate"
     found = spotlight.annotate(url, "Ada Quill has a dog", confidence=0.1)
     assert [(each["URI"], each["offset"]) for each in found] == [(f"{DBPEDIA}Ada_Quill", 0), (f"{DBPEDIA}Dog", 16)]
     assert "DBpedia:Animal" in found[1]["types"]
@@ -144,7 +144,7 @@ def test_pyspotlight(wiki_server):
         assert spotlight.annotate(url, "Ada Quill has a dog", confidence=0.1, filters=filters) == kept
     assert spotlight.annotate(url, "Ada Quill has a dog", support=found[1]["support"]) == found[1:]
     assert spotlight.annotate(url, "quickly") == []
-    assert spotlight.candidates(f"{wiki_server}it/candidates", "il cane")[0]["resource"]["uri"] == "Dog"
+    assert spotlight.candidates(f"{merged_server}it/candidates", "il cane")[0]["resource"]["uri"] == "Dog"
     spots = '<annotation text="Ada Quill, a dog"><surfaceForm name="dog" offset="13"/></annotation>'
     assert [each["offset"] for each in spotlight.annotate(url, spots, spotter="SpotXmlParser")] == [13]
     for refused in ({"sparql": "SELECT * {}"}, {"types": "DBpedia:Nothing"}, {"url": "file:///x"}):
@@ -152,10 +152,10 @@ def test_pyspotlight(wiki_server):
             spotlight.annotate(url, "dog", filters=refused)
 
 
-def test_spotlight_s_other_formats_keep_text_as_text(wiki_server):
+def test_spotlight_s_other_formats_keep_text_as_text(merged_server):
     def answer(accept):
         return requests.get(
-            f"{wiki_server}en/annotate", {"text": f"dog {MARKUP}\x01"}, headers={"Accept": accept}
+            f"{merged_server}en/annotate", {"text": f"dog {MARKUP}\x01"}, headers={"Accept": accept}
         ).content
 
     root = lxml.etree.fromstring(answer("text/xml"))
@@ -164,9 +164,9 @@ def test_spotlight_s_other_formats_keep_text_as_text(wiki_server):
 
 
 @pytest.mark.parametrize("process", ["annotate", "spot", "candidates"])
-def test_the_spacy_client_s_128_requests_at_once(wiki_server, process):
+def test_the_spacy_client_s_128_requests_at_once(merged_server, process):
     nlp = spacy.blank("en")
-    nlp.add_pipe("dbpedia_spotlight", config={"dbpedia_rest_endpoint": f"{wiki_server}rest", "process": process})
+    nlp.add_pipe("dbpedia_spotlight", config={"dbpedia_rest_endpoint": f"{merged_server}rest", "process": process})
     docs = list(nlp.pipe([f"Ada Quill has {number} cats" for number in range(127)] + ["quickly"], batch_size=128))
     expected = [("Ada Quill", "" if process == "spot" else f"{DBPEDIA}Ada_Quill")]
     assert [[(each.text, each.kb_id_) for each in doc.ents] for doc in docs] == [expected] * 127 + [[]]
@@ -197,15 +197,15 @@ def gerbil(server, text, bounds=(), number=0):
     return links
 
 
-def test_nif_finds_mentions_or_links_those_given(wiki_server):
+def test_nif_finds_mentions_or_links_those_given(merged_server):
     text = '🐕 "Ada Quill"\nhas a dog\\'
-    assert gerbil(wiki_server, text) == {(3, 12): f"{DBPEDIA}Ada_Quill", (20, 23): f"{DBPEDIA}Dog"}
-    assert gerbil(wiki_server, text, [(7, 12), (14, 17)]) == {(7, 12): f"{DBPEDIA}Ada_Quill"}
-    assert gerbil(wiki_server, "dog") == {(0, 3): f"{DBPEDIA}Dog"}
+    assert gerbil(merged_server, text) == {(3, 12): f"{DBPEDIA}Ada_Quill", (20, 23): f"{DBPEDIA}Dog"}
+    assert gerbil(merged_server, text, [(7, 12), (14, 17)]) == {(7, 12): f"{DBPEDIA}Ada_Quill"}
+    assert gerbil(merged_server, "dog") == {(0, 3): f"{DBPEDIA}Dog"}
 
 
 @pytest.mark.parametrize("name", ["kore50", "dbpedia-spotlight"])
-def test_nif_corpora(wiki_server, samples, name):
+def test_nif_corpora(merged_server, samples, name):
     content = gzip.decompress((samples / f"linking/{name}-nif.ttl.gz").read_bytes())
     corpus, linked = rdflib.Graph().parse(data=content, format="turtle"), 0
     for number, (context, text) in enumerate(corpus.subject_objects(NIF.isString)):
@@ -214,8 +214,8 @@ def test_nif_corpora(wiki_server, samples, name):
         )
         bounds = {tuple(int(corpus.value(each, end)) for end in (NIF.beginIndex, NIF.endIndex)) for each in phrases}
         bounds = {each for each in bounds if each[1] <= len(text)}
-        assert not bounds or gerbil(wiki_server, str(text), bounds, number).keys() <= bounds
-        linked += gerbil(wiki_server, str(text), (), number) is not None
+        assert not bounds or gerbil(merged_server, str(text), bounds, number).keys() <= bounds
+        linked += gerbil(merged_server, str(text), (), number) is not None
     assert linked >= 50
 
 
@@ -234,8 +234,8 @@ def test_nif_corpora(wiki_server, samples, name):
     ],
     ids=range(5),
 )
-def test_bad_nif_gets_its_cause(wiki_server, body, status, cause):
-    response = requests.post(f"{wiki_server}nif", body, headers={"Content-Type": "application/x-turtle"})
+def test_bad_nif_gets_its_cause(merged_server, body, status, cause):
+    response = requests.post(f"{merged_server}nif", body, headers={"Content-Type": "application/x-turtle"})
     assert (response.status_code, cause in response.text) == (status, True), response.text
 
 
@@ -244,28 +244,28 @@ def reconciled(server, path="reconcile", **query):
     return [(each["id"], each["match"]) for each in answer["q0"]["result"]]
 
 
-def test_reconciliation_is_sure_only_with_reason(wiki_server):
+def test_reconciliation_is_sure_only_with_reason(merged_server):
     town, film = "wd:Q1003n", "wp:en:Port_Vesper_~28film~29n"
     assert (
-        reconciled(wiki_server, query=" DOGS ")
-        == reconciled(wiki_server, "it/reconcile", query="cane")
+        reconciled(merged_server, query=" DOGS ")
+        == reconciled(merged_server, "it/reconcile", query="cane")
         == [(DOG, True)]
     )
-    assert reconciled(wiki_server, query="dgo") == [(DOG, False)]
-    assert reconciled(wiki_server, query="dog (car)") == reconciled(wiki_server, query="Q1001") == [(DOG, False)]
-    assert reconciled(wiki_server, query="dog", type="Q515") == []
-    assert reconciled(wiki_server, query=town) == [(town, True)]
-    assert [sure for _, sure in reconciled(wiki_server, query="bank", limit=2)] == [False, False]
-    assert reconciled(wiki_server, query="bank", properties=[{"pid": "label:it", "v": "banca"}])[0] == (BANK, True)
-    assert reconciled(wiki_server, query="Port Vesper (1999 film)")[0][0] == film
-    assert reconciled(wiki_server, query="Port Vesper", properties=[{"pid": "^P19", "v": {"id": "Q1002"}}])[0] == (
+    assert reconciled(merged_server, query="dgo") == [(DOG, False)]
+    assert reconciled(merged_server, query="dog (car)") == reconciled(merged_server, query="Q1001") == [(DOG, False)]
+    assert reconciled(merged_server, query="dog", type="Q515") == []
+    assert reconciled(merged_server, query=town) == [(town, True)]
+    assert [sure for _, sure in reconciled(merged_server, query="bank", limit=2)] == [False, False]
+    assert reconciled(merged_server, query="bank", properties=[{"pid": "label:it", "v": "banca"}])[0] == (BANK, True)
+    assert reconciled(merged_server, query="Port Vesper (1999 film)")[0][0] == film
+    assert reconciled(merged_server, query="Port Vesper", properties=[{"pid": "^P19", "v": {"id": "Q1002"}}])[0] == (
         town,
         True,
     )
-    assert reconciled(wiki_server, properties=[{"pid": "P19", "v": ["Port Vesper"]}]) == [("wd:Q1002n", True)]
+    assert reconciled(merged_server, properties=[{"pid": "P19", "v": ["Port Vesper"]}]) == [("wd:Q1002n", True)]
     assert (
-        reconciled(wiki_server, query="dog", type="animal.n.01"),
-        reconciled(wiki_server, query="dog", type="entity"),
+        reconciled(merged_server, query="dog", type="animal.n.01"),
+        reconciled(merged_server, query="dog", type="entity"),
     ) == (
         [(DOG, True)],
         [],
@@ -275,17 +275,17 @@ def test_reconciliation_is_sure_only_with_reason(wiki_server):
         ('{"a": {}}', 400),
         (json.dumps({n: {"query": "a"} for n in range(1001)}), 413),
     ):
-        response = requests.post(f"{wiki_server}reconcile", {"queries": queries})
+        response = requests.post(f"{merged_server}reconcile", {"queries": queries})
         assert (response.status_code, response.json()["status"]) == (status, "error")
 
 
 @pytest.fixture
-def answers(wiki_server):
+def answers(merged_server):
     """Every service that the manifest names, by its schema's name."""
-    manifest = requests.get(f"{wiki_server}reconcile").json()
+    manifest = requests.get(f"{merged_server}reconcile").json()
 
     def service(about, **parameters):
-        assert urlsplit(about["service_url"]).netloc == urlsplit(wiki_server).netloc
+        assert urlsplit(about["service_url"]).netloc == urlsplit(merged_server).netloc
         return requests.get(about["service_url"] + about["service_path"], parameters).json()
 
     proposed = service(manifest["extend"]["propose_properties"], type="concept")
@@ -296,17 +296,17 @@ def answers(wiki_server):
     return {
         "manifest": manifest,
         "reconciliation-result-batch": requests.get(
-            f"{wiki_server}reconcile", {"queries": '{"a": {"query": "bank"}}'}
+            f"{merged_server}reconcile", {"queries": '{"a": {"query": "bank"}}'}
         ).json(),
         "suggest-entities-response": service(manifest["suggest"]["entity"], prefix="ba"),
         "suggest-types-response": service(manifest["suggest"]["type"], prefix="ani"),
         "suggest-properties-response": service(manifest["suggest"]["property"], prefix="italian"),
         "data-extension-property-proposal": proposed,
-        "data-extension-response": requests.post(f"{wiki_server}reconcile", {"extend": extension}).json(),
+        "data-extension-response": requests.post(f"{merged_server}reconcile", {"extend": extension}).json(),
     }
 
 
-def test_suggest_preview_and_extend(answers, wiki):
+def test_suggest_preview_and_extend(answers, merged):
     assert [
         answers[f"suggest-{kind}-response"]["result"][0]["name"] for kind in ("entities", "types", "properties")
     ] == [
@@ -321,7 +321,7 @@ def test_suggest_preview_and_extend(answers, wiki):
         [],
     )
     assert rows["wd:Q1002n"]["P19"] == [{"id": "wd:Q1003n", "name": "Port Vesper"}]
-    preview = requests.get(answers["manifest"]["preview"]["url"].replace("{{id}}", wiki.synsets(MARKUP)[0].id)).text
+    preview = requests.get(answers["manifest"]["preview"]["url"].replace("{{id}}", merged.synsets(MARKUP)[0].id)).text
     assert ("&lt;img" in preview, "<img" in preview, "<script" in preview) == (True, False, False)
 
 

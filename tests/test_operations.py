@@ -186,14 +186,14 @@ def exported(home):
     return {name: about for name, about in files.items() if name.startswith("export/") and name != "export/export.json"}
 
 
-def test_a_cluster_builds_the_same_though_a_worker_is_killed(wiki, tmp_path):
+def test_a_cluster_builds_the_same_though_a_worker_is_killed(merged, tmp_path):
     dask, address = SHINAR.removesuffix("shinar") + "dask", f"tcp://127.0.0.1:{free_port()}"
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     commands = [
         [dask, "scheduler", *local, "--port", address.rpartition(":")[2]],
         *[[dask, "worker", address, *local, "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path]] * 2,
     ]
-    home = shutil.copytree(wiki.home.folder, tmp_path / "kb")
+    home = shutil.copytree(merged.home.folder, tmp_path / "kb")
     with ExitStack() as running:
         for command in commands:
             worker = running.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
@@ -211,7 +211,7 @@ def test_a_cluster_builds_the_same_though_a_worker_is_killed(wiki, tmp_path):
                 worker.kill()
                 assert build.poll() is None
                 assert "is ready" in build.stderr.read()
-    assert (triples(home), exported(home)) == (triples(wiki.home.folder), exported(wiki.home.folder))
+    assert (triples(home), exported(home)) == (triples(merged.home.folder), exported(merged.home.folder))
 
 
 def test_bad_resources_are_named(own_home):

@@ -43,7 +43,7 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
-def visit(browser, wiki_server):  # noqa: F811
+def visit(browser, merged_server):  # noqa: F811
     """Opens a page. No test may leave an error in the console, open a dialog, or call a host but for pictures."""
     contexts, faults = [], []
 
@@ -54,12 +54,12 @@ def visit(browser, wiki_server):  # noqa: F811
 
     def open_page(path, **options):
         contexts.append(context := browser.new_context(**options))
-        context.route(lambda url: not url.startswith(wiki_server), elsewhere)
+        context.route(lambda url: not url.startswith(merged_server), elsewhere)
         page = context.new_page()
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
-        page.goto(wiki_server + path)
+        page.goto(merged_server + path)
         return page
 
     yield open_page
@@ -197,17 +197,17 @@ def test_a_file_s_text_is_annotated_and_its_markup_is_not(visit):
     expect(page.get_by_role("status").first).to_contain_text("b.txt is not UTF-8")
 
 
-def test_no_cell_of_a_download_is_a_formula(wiki, wiki_server):
-    asked = {"text": "=1+1", "spans": [{"start": 0, "end": 4, "id": wiki.synsets("=SUM(1,2)")[0].id}]}
-    response = requests.post(f"{wiki_server}annotate/download", {"request": json.dumps(asked), "format": "csv"})
+def test_no_cell_of_a_download_is_a_formula(merged, merged_server):
+    asked = {"text": "=1+1", "spans": [{"start": 0, "end": 4, "id": merged.synsets("=SUM(1,2)")[0].id}]}
+    response = requests.post(f"{merged_server}annotate/download", {"request": json.dumps(asked), "format": "csv"})
     [row] = csv.DictReader(io.StringIO(response.content.decode("utf-8-sig")))
     assert (row["text"], row["label"], row["gloss"]) == ("'=1+1", "'=SUM(1,2)", "'@a formula")
 
 
-def test_the_query_editor(visit, wiki_server):
+def test_the_query_editor(visit, merged_server):
     page = visit("sparql")
     page.get_by_label("Example queries").select_option("A word's synsets")
-    expect(page.locator(".rows a").first).to_have_attribute("href", re.compile(f"^{wiki_server}synset/wn:"))
+    expect(page.locator(".rows a").first).to_have_attribute("href", re.compile(f"^{merged_server}synset/wn:"))
     assert serious(page) == []
     page.locator(".yasqe .CodeMirror").click()
     page.keyboard.press("Control+a")
@@ -230,8 +230,8 @@ def test_trying_the_api(visit):
         expect(call.locator("pre")).to_contain_text("\n200\n")
 
 
-def test_markup_stays_text_everywhere(visit, wiki):
-    odd = wiki.synsets(MARKUP)[0]
+def test_markup_stays_text_everywhere(visit, merged):
+    odd = merged.synsets(MARKUP)[0]
     for path in (
         f"?q={quote(MARKUP)}",
         f"synset/{odd.id}",

@@ -51,10 +51,10 @@ def join(post, nickname=""):
     return post("players", nickname=nickname)[1]["player"]
 
 
-def decide(post, home, answer, kind, concept, known="%"):
+def decide(post, home, answer, kind, concept, known=("", "yes")):
     """Has four proven players answer one item, and returns its value."""
-    sql = "SELECT id, value FROM items WHERE kind = ? AND concept_label = ? AND coalesce(known, '') LIKE ?"
-    item, value = query(home, sql, kind, concept, known)[0]
+    sql = "SELECT id, value, coalesce(known, '') FROM items WHERE kind = ? AND concept_label = ?"
+    item, value, _ = next(row for row in query(home, sql, kind, concept) if row[2] in known)
     for _ in range(4):
         player, ticket = join(post, "proven"), secrets.token_hex()
         query(home, "UPDATE players SET yes_seen = 99, yes_right = 99, no_seen = 99, no_right = 99")
@@ -132,9 +132,9 @@ def test_every_kind_of_proposal_reaches_the_build(platform, game_home):
     assert {each["kind"] for each in dealt} == {"picture"}
     decide(post, game_home, "no", "picture", first)
     decide(post, game_home, "no", "merge", second)
-    decide(post, game_home, "no", "word", first, "")
+    decide(post, game_home, "no", "word", first, [""])
     # A decoy that reliable players overrule is a fact that the build lacks.
-    word, broader = (decide(post, game_home, "yes", kind, third, "no") for kind in ("word", "hypernym"))
+    word, broader = (decide(post, game_home, "yes", kind, third, ["no"]) for kind in ("word", "hypernym"))
     assert run("votes", "ban", "proven", "--kb", game_home) == "Players banned: 20.\n"
     assert proposals(game_home) == []
     run("votes", "ban", "proven", "--undo", "--kb", game_home)

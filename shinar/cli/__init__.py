@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli import building, dumping, lexical, linking, releases, serving, votes
+from shinar.cli import building, dumping, lexical, linking, releases, serving, similarity, votes
 from shinar.release.errors import ShinarError
 
 
@@ -32,6 +32,10 @@ for _command in (
     linking.disambiguate,
     linking.evaluate,
     votes.votes,
+    similarity.similarity,
+    similarity.neighbours,
+    similarity.vector,
+    similarity.taxonomy,
 ):
     shinar.add_command(_command)
 

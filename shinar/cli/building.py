@@ -42,6 +42,7 @@ def _bytes(_: click.Context, __: click.Parameter, given: str | None) -> float | 
 @click.option("--nltk-data", metavar="DIR", help="Take the preset's data from this folder, with no network.")
 @click.option("--encoder", metavar=_MODEL, envvar="SHINAR_ENCODER", help="For the vectors, and `accurate` in English.")
 @click.option("--multilingual-encoder", metavar=_MODEL, help="For `accurate` in the other languages.")
+@click.option("--sensembed/--no-sensembed", default=None, help="Also train SensEmbed's vectors, with gensim.")
 @click.option("--if-needed", is_flag=True, help="Do nothing if the recipe, your files and corrections are unchanged.")
 @click.option("--memory", metavar="SIZE", callback=_bytes, help="Use fewer workers and more disk to fit, as in 4GB.")
 @click.option("--cluster", metavar="ADDRESS", help="Run the work that can be split on this Dask scheduler.")
