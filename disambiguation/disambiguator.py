@@ -88,7 +88,7 @@ class Disambiguator:
         self._limits = limits
         self.index = index
         self.lexicon = lru_cache(_LEXICONS_KEPT)(self._lexicon)
-        self._describe = lru_cache(1 << 15)(self._description)
+        self.describe = lru_cache(1 << 15)(self._description)
 
     @cached_property
     def ranker(self) -> Ranker:
@@ -220,14 +220,14 @@ class Disambiguator:
             if mention.candidates.linked and not mention.closed and is_unknown(spotter, mention, best, share, absent):
                 unknown.append(mention)
                 continue
-            about = self._describe(synsets[best], lang)
+            about = self.describe(synsets[best], lang)
             annotations.append({**job.fragment(mention), **about, "score": round(present * share, 4)})
             if request.alternatives or request.explain:
                 scores = ranking.scores[context.starts[number] : context.starts[number + 1]].tolist()
                 rivals = sorted((each for each in range(len(synsets)) if each != best), key=lambda each: -scores[each])
                 if request.alternatives:
                     annotations[-1]["alternatives"] = [
-                        {**self._describe(synsets[each], lang), "score": round(present * scores[each], 4)}
+                        {**self.describe(synsets[each], lang), "score": round(present * scores[each], 4)}
                         for each in rivals[: request.alternatives]
                     ]
                 if request.explain:

@@ -24,11 +24,15 @@ def has_lemmatiser(lang: str) -> bool:
 
 def lemmatise(spelling: str, lang: str) -> str:
     """The folded lemma, in a language that `has_lemmatiser`."""
+    return fold(written_lemma(spelling, lang))
+
+
+def written_lemma(spelling: str, lang: str) -> str:
     import simplemma
 
     spelling = spelling.encode(errors="ignore").decode()
     # The low-memory dictionaries take a tenth of the space, and callers cache by word.
-    return fold(simplemma.lemmatize(spelling, _SIMPLEMMA_CODES.get(lang, lang), low_memory=True))
+    return simplemma.lemmatize(spelling, _SIMPLEMMA_CODES.get(lang, lang), low_memory=True)
 
 
 def base_forms(index: NameIndex, spelling: str, lang: str) -> dict[str, str]:
