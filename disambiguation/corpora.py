@@ -2,6 +2,7 @@
 
 import gzip
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -97,10 +98,9 @@ def _document(element: etree._Element, lang: str | None) -> Document:
     pieces, spans, instances, length = [], [], {}, 0
     for sentence in element.iter("sentence"):
         for token in sentence.iter("wf", "instance"):
-            word = (token.text or "").strip() or token.get("lemma") or "?"
-            word = _TREEBANK_MARKS.get(word, word)
+            word = token_text(token)
             if token.tag == "instance":
-                spans.append(Span(length, length + len(word), token.get("lemma"), _open_class(token.get("pos"))))
+                spans.append(Span(length, length + len(word), token.get("lemma"), open_class(token.get("pos"))))
                 instances[length, length + len(word)] = token.get("id", "")
             pieces.append(word + " ")
             length += len(word) + 1
@@ -110,7 +110,12 @@ def _document(element: etree._Element, lang: str | None) -> Document:
     return Document(Request("".join(pieces), lang, spans=spans), instances)
 
 
-def _open_class(tag: str | None) -> str | None:
+def token_text(token: etree._Element) -> str:
+    word = (token.text or "").strip() or token.get("lemma") or "?"
+    return _TREEBANK_MARKS.get(word, word)
+
+
+def open_class(tag: str | None) -> str | None:
     try:
         return parse_pos(tag or "")
     except InputError:
@@ -122,7 +127,11 @@ def key_beside(data: Path) -> Path:
 
 
 def read_key(path: Path, index: NameIndex) -> Key:
-    key = {}
+    return {instance: [_synset_id(index, sense) for sense in senses] for instance, senses in key_lines(path)}
+
+
+def key_lines(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each instance, with its senses as they are written."""
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
     except UnicodeDecodeError as error:
@@ -133,8 +142,7 @@ def read_key(path: Path, index: NameIndex) -> Key:
         instance, *senses = line.split()
         if not senses:
             raise InputError(f"{path}, line {number}: expected an instance id, a space and a sense key or synset id.")
-        key[instance] = [_synset_id(index, sense) for sense in senses]
-    return key
+        yield instance, senses
 
 
 class _Answered(Span):

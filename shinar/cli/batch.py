@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
+from rich.console import Console
+from rich.progress import DownloadColumn, Progress, ProgressColumn
 
 from shinar.api import KnowledgeBase
 from shinar.cli.reading import markup_of, read_text
@@ -107,7 +109,7 @@ def answer_all(
                 for chunk in chunks:
                     seen += chunk.size
                     if workers > 1 and (total or seen) > _WORTH_PROCESSES:
-                        running.put(apart.submit(_answer_apart, kb.export, chunk, defaults))
+                        running.put(apart.submit(_answer_apart, kb.export, kb.index.automatic, chunk, defaults))
                     else:
                         running.put(here.submit(_answer, kb, chunk, defaults))
                 running.put(None)
@@ -121,11 +123,11 @@ def answer_all(
             yield next_one.result()
 
 
-_opened: Callable[[Path], KnowledgeBase] = cache(KnowledgeBase)
+_opened: Callable[..., KnowledgeBase] = cache(KnowledgeBase)
 
 
-def _answer_apart(export: Path, chunk: Chunk, defaults: Request) -> Answers:
-    return _answer(_opened(export), chunk, defaults)
+def _answer_apart(export: Path, automatic: bool, chunk: Chunk, defaults: Request) -> Answers:
+    return _answer(_opened(export, automatic=automatic), chunk, defaults)
 
 
 def _answer(kb: KnowledgeBase, chunk: Chunk, defaults: Request) -> Answers:
@@ -168,15 +170,16 @@ def _echoed(line: Line) -> dict[str, Any]:
     return {}
 
 
-def write_all(answers: Iterator[Answers], total: int | None) -> None:
-    """With a progress bar where it would not mix with the answers."""
-    from rich.console import Console
-    from rich.progress import DownloadColumn, Progress
-
-    failed, first = 0, ""
+def progress_bar(*columns: ProgressColumn) -> Progress:
+    """Shown only where it would not mix with the answers."""
     hidden = sys.stdout.isatty() or not sys.stderr.isatty()
-    columns = *Progress.get_default_columns(), DownloadColumn()
-    with Progress(*columns, console=Console(stderr=True), disable=hidden, redirect_stdout=False) as bar:
+    every = *Progress.get_default_columns(), *columns
+    return Progress(*every, console=Console(stderr=True), disable=hidden, redirect_stdout=False)
+
+
+def write_all(answers: Iterator[Answers], total: int | None) -> None:
+    failed, first = 0, ""
+    with progress_bar(DownloadColumn()) as bar:
         task = bar.add_task("Linking", total=total)
         for lines, failures, size in answers:
             sys.stdout.buffer.write(lines)
