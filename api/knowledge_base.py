@@ -1,7 +1,7 @@
 """A knowledge base, opened on one release."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
@@ -27,7 +27,10 @@ from shinar.sparql.store import Store, require_store
 from shinar.sparql.subsets import Subset, sources_under
 
 if TYPE_CHECKING:
+    from shinar.api.parallel import Given
     from shinar.disambiguation.disambiguator import Disambiguator
+    from shinar.disambiguation.parallel.bitext import Bitext
+    from shinar.disambiguation.parallel.pairs import Projected
 
 Row = dict[str, Any]
 
@@ -163,6 +166,20 @@ class KnowledgeBase:
             given |= {"alternatives": alternatives, "explain": explain, "unknown": unknown}
             text = parse_request(given | dict(text) if isinstance(text, Mapping) else given)
         return self.disambiguator.disambiguate(text)
+
+    def project(
+        self,
+        pairs: "Iterable[Given] | Bitext",
+        langs: Sequence[str],
+        *,
+        method: str | None = None,
+        mode: str | None = None,
+        wordnet: str | os.PathLike[str] | None = None,
+    ) -> "Iterator[Projected]":
+        """Annotate sentences and their translations, each with the other's help. The records come as they are ready."""
+        from shinar.api.parallel import project
+
+        return project(self.disambiguator, pairs, langs, method, mode, wordnet)
 
     def query(self, sparql: str) -> list[Row] | list[ox.Triple] | bool:
         """Run SPARQL as the endpoint would.

@@ -32,6 +32,7 @@ class Limits:
     """What one request may cost. `SHINAR_QUERY_SECONDS` sets `query_seconds`, and so on."""
 
     text_characters: int = _limit(5_000_000, "length of a text to disambiguate")
+    parallel_characters: int = _limit(500_000, "length of the sentence pairs in one HTTP request")
     body_megabytes: int = _limit(32, "size of an HTTP request's body")
     query_characters: int = _limit(1_000_000, "length of a SPARQL query")
     query_levels: int = _limit(100, "depth of a SPARQL query's brackets")

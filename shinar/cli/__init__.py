@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli import building, dumping, lexical, linking, serving
+from shinar.cli import building, dumping, lexical, linking, parallel, serving
 from shinar.release.errors import ShinarError
 
 
@@ -26,6 +26,7 @@ for _command in (
     lexical.translate,
     linking.disambiguate,
     linking.evaluate,
+    parallel.project,
 ):
     shinar.add_command(_command)
 
