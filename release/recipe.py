@@ -13,7 +13,20 @@ from shinar.release.errors import InputError
 from shinar.release.files import editable_toml, replace_text
 
 FORMAT = 1
-KINDS = ("wordnet", "omw", "semcor", "lmf", "wikipedia", "wikidata", "wiktionary", "omegawiki", "glossary", "rdf")
+KINDS = (
+    "wordnet",
+    "omw",
+    "semcor",
+    "lmf",
+    "wikipedia",
+    "wikidata",
+    "wiktionary",
+    "omegawiki",
+    "glossary",
+    "rdf",
+    "filled",
+    "tagged",
+)
 PRESETS = ("core", "simple", "full", "none")
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -13,6 +13,7 @@ from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.encoder import MULTILINGUAL, Encoder
 from shinar.disambiguation.parallel.pairs import Link
 from shinar.disambiguation.parallel.words import Words, words_of
+from shinar.disambiguation.tokens import passages
 from shinar.release.arrays import Array
 
 WEIGHTS = Path(__file__).with_name("aligner.json")
@@ -66,9 +67,9 @@ class Aligner:
         return chances.T if self._turned else chances
 
     def align(self, source: str, target: str) -> list[Link] | None:
-        """None if a side is empty or too long."""
+        """None if a side is too long."""
         if not (words := self.words(source, target)):
-            return None
+            return None if all(any(passages(text)) for text in (source, target)) else []
         chances, (ours, theirs) = self.chances(*words), (each.bounds() for each in words)
         return [Link(*ours[i], *theirs[j], float(chances[i, j])) for i, j in np.argwhere(chances >= LINKED).tolist()]
 

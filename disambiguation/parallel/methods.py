@@ -1,30 +1,22 @@
-"""Three ways to choose a word's sense with the help of its translation."""
+"""Choosing a word's sense with the help of its translation: intersection, projection, and what all methods share."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
-from math import exp
 from typing import NamedTuple
-
-import numpy as np
 
 from shinar.disambiguation.parallel.pairs import Link
 from shinar.disambiguation.parallel.sides import Term
-from shinar.release.arrays import Array
 from shinar.release.names import POS, NameIndex
 
 # How a sense was decided.
 GIVEN, ALONE, AGREED, JOINED, PROJECTED = "given", "alone", "agreed", "joined", "projected"
-ONLY_SHARED, FIRST_SENSE, COMMONEST_SHARED, NONE_SHARED = "only-shared", "first-sense", "commonest-shared", "none-shared"
-
-# The odds that two aligned words do not mean the same synset.
-_FREE_TRANSLATION = 0.03
-# Of the chance that a word's sense is not listed, the part that falls to the very sense that its translation has.
-_UNLISTED = 0.25
-# Other languages' priors come from English's counts, so much of what their rankers say, English's has said.
-_TEMPER = 0.5
-# In logits, for a cosine of 1 between a sense and the translation's.
-_NEARNESS = 3.0
+ONLY_SHARED, FIRST_SENSE, COMMONEST_SHARED, NONE_SHARED = (
+    "only-shared",
+    "first-sense",
+    "commonest-shared",
+    "none-shared",
+)
 
 
 class Decision(NamedTuple):
@@ -86,12 +78,12 @@ def projection(term: Term, index: NameIndex) -> Decision | None:
         return alone(term)
     if not (partner := partner_of(term)) or not (chosen := alone(partner)):
         return None
-    if chosen.synset not in term.synsets and POS[index.pos[chosen.synset]] not in _borrowable(term, partner, index):
+    if chosen.synset not in term.synsets and POS[index.pos[chosen.synset]] not in borrowable(term, partner, index):
         return None
     return Decision(chosen.synset, chosen.score * term.partners[partner], PROJECTED, partner)
 
 
-def _borrowable(term: Term, partner: Term, index: NameIndex) -> str:
+def borrowable(term: Term, partner: Term, index: NameIndex) -> str:
     """The parts of speech in which a word may take a sense that the lexicon does not list for it.
 
     None where either word has a second partner: "pulmón" is not "lung cancer".
@@ -99,54 +91,3 @@ def _borrowable(term: Term, partner: Term, index: NameIndex) -> str:
     if len(term.partners) > 1 or len(partner.partners) > 1 or (term.span and term.span.candidates is not None):
         return ""
     return term.pos or "".join({POS[index.pos[synset]] for synset in term.synsets}) or POS
-
-
-class Joiner(NamedTuple):
-    """Multiplies the two sides' probabilities. It allows for a loose translation, and for a sense that a word lacks."""
-
-    index: NameIndex
-    vectors: Array | None
-    lang: str
-    other: str
-
-    def __call__(self, term: Term) -> Decision | None:
-        own = alone(term)
-        if term.fixed or not (partner := partner_of(term)):
-            return own
-        ours, theirs = self._beliefs(term, self.lang), self._beliefs(partner, self.other)
-        # WordNet lists an English word's senses nearly in full.
-        allowed = "" if self.lang == "en" else _borrowable(term, partner, self.index)
-        loose = _FREE_TRANSLATION / term.partners[partner] ** 2
-        unlisted = partner.absent * _UNLISTED * (self.other != "en")
-        odds = {
-            synset: belief * (theirs.get(synset, unlisted) + loose * near)
-            for (synset, belief), near in zip(ours.items(), self._nearness(term, partner), strict=True)
-        }
-        for synset, belief in theirs.items() if allowed else ():
-            if synset not in ours and POS[self.index.pos[synset]] in allowed:
-                odds[synset] = belief * term.absent * _UNLISTED
-        if not any(odds.values()):
-            return own
-        best = max(odds, key=odds.__getitem__)
-        # The rest is the chance of a sense that neither word lists.
-        score = odds[best] / (sum(odds.values()) + term.absent * (loose + partner.absent * _UNLISTED))
-        if best not in ours:
-            return Decision(best, score, PROJECTED, partner)
-        if own and best == own.synset:
-            return Decision(best, score, AGREED, partner) if best in theirs else own
-        return Decision(best, score, JOINED, partner)
-
-    def _beliefs(self, term: Term, lang: str) -> dict[int, float]:
-        shares = term.shares if lang == "en" else [share**_TEMPER for share in term.shares]
-        scale = (1 - term.absent) / (sum(shares) or 1)
-        return {synset: share * scale for synset, share in zip(term.synsets, shares, strict=True)}
-
-    def _nearness(self, term: Term, partner: Term) -> list[float]:
-        """A loose translation is still a near one. The nearest sense has 1."""
-        if self.vectors is None or len(term.synsets) < 2:
-            return [1.0] * len(term.synsets)
-        rows = self.vectors[[*term.synsets, *partner.synsets]].astype(np.float32)
-        rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + 1e-9
-        count = len(term.synsets)
-        cosines = (rows[:count] @ (np.array(partner.shares, np.float32) @ rows[count:])).tolist()
-        return [exp(_NEARNESS * (cosine - most)) for most in [max(cosines)] for cosine in cosines]

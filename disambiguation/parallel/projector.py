@@ -1,8 +1,9 @@
 """Annotates both sides of a parallel text."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
+from itertools import islice, product
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,7 +11,8 @@ from msgspec.structs import replace
 from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.parallel import methods
 from shinar.disambiguation.parallel.aligner import Aligner
-from shinar.disambiguation.parallel.methods import Decision, Joiner
+from shinar.disambiguation.parallel.joining import Joiner
+from shinar.disambiguation.parallel.methods import Decision
 from shinar.disambiguation.parallel.pairs import (
     FORMAT,
     INTERSECTION,
@@ -36,6 +38,7 @@ from shinar.release.names import fold
 # About a passage. Its sentences are each other's context.
 _BLOCK_CHARACTERS = 8000
 _BLOCK_PAIRS = 500
+_MOST_STEMS = 64
 
 
 def blocks(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
@@ -95,6 +98,16 @@ class Projector:
     def _aligner(self) -> Aligner:
         return Aligner(self._disambiguator, self.langs, encoded=ACCURATE in self._modes)
 
+    @cached_property
+    def _deciders(self) -> Sequence[Callable[[Term], Decision | None]]:
+        """For the source's words, and for the target's."""
+        if self.method == JOINED:
+            vectors = self._disambiguator.ranker.vectors
+            return [Joiner(self._index, vectors, self.langs[n], self.langs[1 - n], self._modes[n]) for n in range(2)]
+        if self.method == PROJECTION:
+            return methods.alone, partial(methods.projection, index=self._index)
+        return methods.intersection, methods.intersection
+
     def project(self, pairs: Iterable[Pair]) -> Iterator[Projected]:
         """A record for each pair, in order. Only a block is in memory at a time."""
         for block in blocks(pairs):
@@ -116,13 +129,14 @@ class Projector:
         try:
             if pair.source_spans or pair.target_spans:
                 ours = self._converted(pair.source_spans, pair.source, lost)
-                pair = replace(pair, source_spans=ours, target_spans=self._converted(pair.target_spans, pair.target, lost))
+                pair = replace(
+                    pair, source_spans=ours, target_spans=self._converted(pair.target_spans, pair.target, lost)
+                )
             if pair.alignment is not None:
                 return pair, parse_pharaoh(pair.alignment, pair.source, pair.target), lost
         except InputError as error:
             raise InputError(f"Line {pair.line}: {error}") from error
-        empty = not (pair.source.strip() and pair.target.strip())
-        return pair, [] if empty else self._aligner.align(pair.source, pair.target), lost
+        return pair, self._aligner.align(pair.source, pair.target), lost
 
     def _converted(self, spans: list[Instance] | None, text: str, lost: list[Unconverted]) -> list[Instance] | None:
         if spans is None:
@@ -168,15 +182,9 @@ class Projector:
         return record
 
     def _annotations(self, side: int, terms: list[Term], text: str, other: str) -> list[Any]:
-        lang, index = self.langs[side], self._index
-        decide: Any = methods.intersection
-        if self.method == JOINED:
-            decide = Joiner(index, self._disambiguator.ranker.vectors, lang, self.langs[1 - side])
-        elif self.method == PROJECTION:
-            decide = partial(methods.projection, index=index) if side else methods.alone
-        found = []
+        lang, decide, found = self.langs[side], self._deciders[side], []
         for term in terms:
-            decision: Decision | None = decide(term) if term.wanted else None
+            decision = decide(term) if term.wanted else None
             if decision is None:
                 continue
             spelling, span = text[term.start : term.end], term.span
@@ -204,6 +212,6 @@ class Projector:
         """The synset's own spelling of the word, if it has the word."""
         names = {fold(name): name for name in reversed(self._index.lemmas(synset, lang))}
         if not stems:
-            first, *rest = self._disambiguator.lexicon(lang, False).words(fold(spelling).split() or [spelling])
-            stems = tuple(" ".join([stem, *(word.folded for word in rest)]) for stem in first.stems)
+            words = self._disambiguator.lexicon(lang, False).words(fold(spelling).split())
+            stems = tuple(map(" ".join, islice(product(*(word.stems for word in words)), _MOST_STEMS)))
         return next((names[stem] for stem in stems if stem in names), None) or dictionary_form(spelling, lang)

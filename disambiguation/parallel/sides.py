@@ -58,7 +58,9 @@ def terms_of(
     Either all sentences have spans, or none has.
     """
     starts = list(accumulate((len(text) + len(_BETWEEN) for text in texts), initial=0))
-    given = {(start + s.start, start + s.end): s for start, some in zip(starts, spans, strict=False) for s in some or ()}
+    given = {
+        (start + s.start, start + s.end): s for start, some in zip(starts, spans, strict=False) for s in some or ()
+    }
     moved = [Span(*bounds, span.lemma, span.pos, span.candidates, span.id) for bounds, span in given.items()]
     # The caller has checked each sentence, and could name its line.
     job = disambiguator.prepare(Request("", lang, mode))

@@ -20,7 +20,7 @@ _WORDNET_SYNSETS = 117_659
 
 class Converter:
     def __init__(self, index: NameIndex, table: Path | None = None) -> None:
-        """`table` is the other version's `index.sense`, or its map from ILIs to offsets. Without it, offsets are 3.0's."""
+        """`table` is the other version's `index.sense` or ILI map. Without it, offsets are taken for 3.0's."""
         self._index = index
         self._table = None if table is None else _read_table(table)
         self._by_ili: list[int] | None = None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from shinar.cli.options import echo_json, echo_table, format_option, kb_option, open_kb
+from shinar.cli.options import automatic_option, echo_json, echo_table, format_option, kb_option, open_kb
 from shinar.cli.reading import markup_of, read_text
 from shinar.release.errors import InputError
 from shinar.release.settings import cores
@@ -27,6 +27,7 @@ _MOST_DEFAULT_WORKERS = 16
 @click.command()
 @click.argument("file", default="-")
 @kb_option
+@automatic_option
 @_LANG
 @_MODE
 @click.option("--inventory", help="Answer only with synsets of wikipedia or of wordnet, or with all.")
@@ -115,6 +116,7 @@ def _disambiguate_batch(kb: "KnowledgeBase", file: str, defaults: "Request", wor
 @click.command()
 @click.argument("data", type=_FILE)
 @kb_option
+@automatic_option
 @click.option("--gold", type=_FILE, help="The key of a .data.xml file. [default: the .gold.key.txt beside it]")
 @click.option("--predictions", type=_FILE, help="Score these answers instead of Shinar's own.")
 @_LANG

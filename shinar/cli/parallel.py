@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from shinar.cli.options import kb_option, open_kb
+from shinar.cli.options import automatic_option, kb_option, open_kb
 from shinar.release.errors import InputError
 from shinar.release.settings import cores
 
@@ -49,6 +49,7 @@ def split_langs(langs: str) -> tuple[str, ...]:
 @click.argument("source", type=FILE)
 @click.argument("target", type=FILE, required=False)
 @kb_option
+@automatic_option
 @click.option("--langs", metavar="en,it", help="The source's and the target's. [default: those that the files name]")
 @click.option("--method", help="joined, projection or intersection. [default: joined]")
 @click.option("--mode", help="accurate or fast. [default: the best that the knowledge base has]")
@@ -98,7 +99,9 @@ def project(
     pairs = bitext.pairs(opened.index, projector.langs)
     workers = workers or min(cores(), _MOST_DEFAULT_WORKERS)
     apart = workers > 1 and (total is None or total >= _WORTH_PROCESSES)
-    records = _counted(_in_processes(settings, pairs, workers) if apart else projector.project(pairs), summary := Summary(), total)
+    records = _counted(
+        _in_processes(settings, pairs, workers) if apart else projector.project(pairs), summary := Summary(), total
+    )
     if output:
         click.echo(f"Wrote {', '.join(map(str, unified.write(records, output, projector.langs)))}", err=True)
     else:
