@@ -35,6 +35,13 @@ def written_lemma(spelling: str, lang: str) -> str:
     return simplemma.lemmatize(spelling, _SIMPLEMMA_CODES.get(lang, lang), low_memory=True)
 
 
+def is_known(spelling: str, lang: str) -> bool:
+    """Whether the dictionary of a language that `has_lemmatiser` has the word."""
+    import simplemma
+
+    return simplemma.is_known(spelling, _SIMPLEMMA_CODES.get(lang, lang), low_memory=True)
+
+
 def base_forms(index: NameIndex, spelling: str, lang: str) -> dict[str, str]:
     """Folded lemmas other than the word itself, each with the parts of speech that it may have."""
     folded = fold(spelling)

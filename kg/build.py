@@ -44,7 +44,7 @@ def build(home: Home, recipe: Recipe, cache: Path, progress: Progress) -> Manife
     with naming_full_disk(home.folder, cache), home.lock():
         home.prune()
         announce(recipe, corpora, home.folder, cache, progress)
-        with _cache_lock(cache), local_executor() as executor:
+        with cache_lock(cache), local_executor() as executor:
             models = fetch_models(recipe, cache, progress)
             sources = [*_locate(corpora, recipe, cache, progress), *_dumps(recipe, cache, progress), *recipe.sources]
             inputs, tables = read_sources(sources, cache, executor, progress)
@@ -79,7 +79,7 @@ def _dumps(recipe: Recipe, cache: Path, progress: Progress) -> list[Source]:
 
 
 @contextmanager
-def _cache_lock(cache: Path) -> Iterator[None]:
+def cache_lock(cache: Path) -> Iterator[None]:
     """Builds of different knowledge bases share the cache, and take turns to fill it."""
     cache.mkdir(parents=True, exist_ok=True)
     with (cache / "lock").open("w") as file:
@@ -161,6 +161,6 @@ def clean(home: Home, cache: Path) -> None:
     if home.history():
         with home.lock():
             home.prune(keep=1)
-    with _cache_lock(cache):
+    with cache_lock(cache):
         for part in ("downloads", "tables", "encoders"):
             shutil.rmtree(cache / part, ignore_errors=True)

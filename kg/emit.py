@@ -104,6 +104,8 @@ _STATEMENTS = {
         '; shinar:rank ', rank, '; dcterms:source ', source_iris(string_split(sources, ' ')),
         '; shinar:senseNumber ' || number, '; shinar:count ' || nullif(count, 0),
         '; shinar:senseKey ' || literal(key), if(inexact, '; shinar:inexact true', ''),
+        '; shinar:automatic true; shinar:confidence ' || confidence::DECIMAL(4, 3),
+        '; shinar:evidence ' || literal(evidence),
         if(rank = 1, concat('. ', synset_iri(synset), ' skos:prefLabel ', tagged(lemma, lang)), ''))""",
 }
 

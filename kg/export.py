@@ -32,7 +32,19 @@ UNPUBLISHED = {
     "link_settings": "synset TEXT, before TEXT, word TEXT, after TEXT",
 }
 
-_FLAGS = ("CAPITALISED", "ACRONYM", "FORM", "PARTIAL", "EXTRA", "STUB", "OWN", "ALIAS", "SURNAME", "ANCHOR")
+_FLAGS = (
+    "CAPITALISED",
+    "ACRONYM",
+    "FORM",
+    "PARTIAL",
+    "EXTRA",
+    "STUB",
+    "OWN",
+    "ALIAS",
+    "SURNAME",
+    "ANCHOR",
+    "AUTOMATIC",
+)
 _SIGNATURES_PER_JOB = 5000
 _GLOSSES_PER_JOB = 10_000
 

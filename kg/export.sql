@@ -25,8 +25,8 @@ WITH support AS (
 SELECT synset, segment(sense, 2) AS lang, segment(sense, 3) AS slug, right(id, 1) AS pos, entity, stub, own,
     starts_with(id, 'wn:') AND (by_wordnet OR lang != 'en') AS core,
     rank::INTEGER AS rank, number::INTEGER AS number, coalesce(count::INTEGER, 0) AS count,
-    support * if(sense IN (FROM stored_inexact), 0.5, 1) AS support
-FROM stored_ranks JOIN support USING (sense) LEFT JOIN stored_numbers USING (sense)
+    support * if(sense IN (FROM stored_inexact), 0.5, 1) AS support, confidence::DOUBLE AS confidence, evidence
+FROM stored_ranks JOIN support USING (sense) LEFT JOIN stored_automatic USING (sense) LEFT JOIN stored_numbers USING (sense)
 LEFT JOIN stored_counts USING (sense) JOIN export_synsets ON id = synset_of(sense);
 
 CREATE TABLE spellings AS
@@ -51,16 +51,21 @@ JOIN export_synsets AS a ON a.id = synset_of(subject) JOIN export_synsets AS b O
 -- the more languages name it, the more sources agree, and the better it ranks. Other senses start low.
 CREATE TABLE export_senses AS
 WITH
-use AS (SELECT synset, sum(count) AS tagged, count(DISTINCT lang) AS named FROM stored_senses GROUP BY synset),
+use AS (
+    SELECT synset, sum(if(lang = 'en', count, 0)) AS tagged, count(DISTINCT lang) FILTER (confidence IS NULL) AS named
+    FROM stored_senses GROUP BY synset
+),
 cited AS (SELECT target AS synset, count(*) AS links FROM export_edges GROUP BY target)
 SELECT synset, language, lang, slug, pos, entity, lemma, folded, rank, if(core, number, NULL) AS number, coalesce(links, 0) AS links, tagged,
+    confidence, evidence,
     count + CASE
         WHEN own THEN 100
         WHEN core THEN coalesce(1 / number, pow(1 + tagged, 0.6) * support ** 2 * sqrt(named / rank) / 4)
         ELSE support * sqrt(named + coalesce(links, 0)) / coalesce(number, 1) / sqrt(rank) / 10 END AS prior,
     if(regexp_matches(lemma, '^\p{Lu}'), flag('CAPITALISED'), 0)
         | if(regexp_full_match(lemma, '\p{Lu}[\p{Lu}\d.&]+'), flag('ACRONYM'), 0)
-        | if(own, flag('OWN'), if(core, 0, flag('EXTRA'))) | if(stub, flag('STUB'), 0) AS flags
+        | if(own, flag('OWN'), if(core, 0, flag('EXTRA'))) | if(stub, flag('STUB'), 0)
+        | if(confidence IS NULL, 0, flag('AUTOMATIC')) AS flags
 FROM stored_senses JOIN spellings USING (slug) JOIN use USING (synset) JOIN export_languages USING (lang)
 LEFT JOIN cited USING (synset);
 DROP TABLE stored_senses;

@@ -40,7 +40,8 @@ _LITERAL_MULTIWORDS = f"""
 # With few tagged words, nothing can be said of coverage.
 _LANGUAGES = """
     SELECT lang, senses, synsets, round(coalesce(uses, 0)), coalesce(links, 0),
-        round(if(max(covered) OVER () < 1000, 1, coalesce(covered, 0) / max(covered) OVER ()), 3)::DOUBLE
+        round(if(max(covered) OVER () < 1000, 1, coalesce(covered, 0) / max(covered) OVER ()), 3)::DOUBLE,
+        (SELECT count(confidence) FROM export_senses AS own WHERE own.lang = export_languages.lang)
     FROM export_languages
     LEFT JOIN (
         SELECT lang, sum(tagged) AS covered FROM (SELECT DISTINCT lang, synset, tagged FROM export_senses) GROUP BY 1
@@ -75,6 +76,8 @@ def _write_synsets(db: Database, export: Path, languages: int) -> None:
     _write_strings(db, export, "ids", "SELECT synset, id FROM export_synsets")
     lemmas = f"string_agg(lemma, '{LEMMA_SEPARATOR}' ORDER BY rank)"
     _write_strings(db, export, "lemmas", f"SELECT {key}, {lemmas} FROM export_senses GROUP BY 1")
+    made = "json_group_object(lemma, [to_json(confidence), to_json(evidence)])::TEXT"
+    _write_strings(db, export, "automatic", f"SELECT {key}, {made} FROM export_senses WHERE confidence > 0 GROUP BY 1")
     glosses = "export_texts JOIN export_languages USING (lang) WHERE NOT example AND number = 1"
     _write_strings(db, export, "glosses", f"SELECT {key}, text FROM {glosses}")
 

@@ -51,6 +51,14 @@ INSERT INTO votes BY NAME
 SELECT synset, lang, word, source, bool_and(inexact) AS inexact, min(position) AS position FROM respelt GROUP BY ALL;
 DROP TABLE respelt;
 
+CREATE TABLE automatic_senses AS
+SELECT DISTINCT ON (synset, lang, lower(word)) synset, lang, tidy_word(lemma) AS word, confidence, evidence, source
+FROM read_automatic_senses JOIN present USING (concept) SEMI JOIN languages USING (lang)
+WHERE (synset, lang, lower(word)) NOT IN (
+    SELECT (synset, lang, lower(word)) FROM votes WHERE lang IN (SELECT lang FROM read_automatic_senses))
+ORDER BY confidence DESC, source, word;
+INSERT INTO votes BY NAME SELECT synset, lang, word, source, false AS inexact FROM automatic_senses;
+
 CREATE TABLE struck AS
 SELECT DISTINCT wrong_senses.*, synset, word FROM wrong_senses JOIN members ON concept = id JOIN votes USING (synset, lang)
 WHERE lower(word) = lower(tidy_word(lemma));
@@ -60,11 +68,19 @@ SELECT synset, lang, word AS lemma, right(synset, 1) AS pos, string_agg(source, 
     round(sum(weight * if(inexact, 0.5, if(position = 1, 1.5, 1))), 3) AS support, bool_and(inexact) AS inexact,
     min(position) FILTER (source = 'wordnet') AS wordnet_position, min(position) AS position,
     coalesce(min(number) FILTER (source = 'wordnet'), min(number) FILTER (NOT starts_with(synset, 'wn:'))) AS number,
-    coalesce(max(count), 0) AS count, min(key) FILTER (source = 'wordnet') AS key
-FROM votes JOIN sources ON source = id ANTI JOIN struck USING (synset, lang, word)
+    coalesce(max(count), 0) AS count, min(key) FILTER (source = 'wordnet') AS key,
+    min(confidence) AS confidence, min(evidence) AS evidence
+FROM votes LEFT JOIN automatic_senses USING (synset, lang, word, source) JOIN sources ON source = id
+ANTI JOIN struck USING (synset, lang, word)
 WHERE word != ''
 GROUP BY ALL;
 DROP TABLE votes;
+
+UPDATE merged_senses AS sense SET count = sense.count + corpus.count, sources = concat(sense.sources, ' ', corpus.sources)
+FROM (
+    SELECT synset, lang, lower(tidy_word(lemma)) AS word, sum(count) AS count, string_agg(DISTINCT source, ' ') AS sources
+    FROM read_sense_counts JOIN members USING (concept) GROUP BY ALL
+) AS corpus WHERE sense.synset = corpus.synset AND sense.lang = corpus.lang AND lower(sense.lemma) = corpus.word;
 
 -- A synset with no name in the chosen languages is left out, and so is all that cites it.
 DELETE FROM synsets WHERE id NOT IN (SELECT synset FROM merged_senses);
@@ -72,15 +88,15 @@ DELETE FROM members WHERE synset NOT IN (SELECT id FROM synsets);
 DELETE FROM merges WHERE synset NOT IN (SELECT id FROM synsets);
 
 CREATE TABLE entries AS
-SELECT lang, lemma, pos, slug(lemma) AS slug, count(*) AS polysemy FROM merged_senses GROUP BY lang, lemma, pos;
+SELECT lang, lemma, pos, slug(lemma) AS slug, count(*) - count(confidence) AS polysemy FROM merged_senses GROUP BY lang, lemma, pos;
 
--- WordNet's own order comes first. After that, agreement decides, and the sources' orders; then Latin binomials
+-- WordNet's own order comes first, and automatic senses last. After that, agreement decides, and the sources' orders; then Latin binomials
 -- and phrases yield to plain words, and a word with more senses is taken for the commoner word.
 CREATE TABLE senses AS
 SELECT sense.* EXCLUDE (wordnet_position, position, support), slug,
     row_number() OVER (
         PARTITION BY sense.synset, sense.lang
-        ORDER BY wordnet_position NULLS LAST, sense.inexact, sense.support DESC, sense.position NULLS LAST,
+        ORDER BY wordnet_position NULLS LAST, confidence DESC NULLS FIRST, sense.inexact, sense.support DESC, sense.position NULLS LAST,
             english.name IS NOT NULL, contains(sense.lemma, ' '), polysemy DESC, sense.lemma
     ) AS rank
 FROM merged_senses AS sense

@@ -30,6 +30,8 @@ _QUERIES = {
     "numbers": "SELECT ?sense ?number { ?sense shinar:senseNumber ?number }",
     "counts": "SELECT ?sense ?count { ?sense shinar:count ?count }",
     "inexact": "SELECT ?sense { ?sense shinar:inexact true }",
+    "automatic": "SELECT ?sense ?confidence ?evidence "
+    "{ ?sense shinar:evidence ?evidence LATERAL { ?sense shinar:confidence ?confidence } }",
     "synsets": "SELECT ?id { ?synset dcterms:identifier ?id }",
     "entities": "SELECT ?synset { ?synset a shinar:NamedEntity }",
     "aliases": "SELECT ?node ?alias { { ?node shinar:alias ?alias } UNION { ?node shinar:senseKey ?alias } "

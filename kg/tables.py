@@ -36,6 +36,17 @@ SCHEMAS = {
         "count": _NUMBER,
         "key": _TEXT,
     },
+    # Senses that gap filling made. They count only where no other source has them.
+    "automatic_senses": {
+        "concept": _TEXT,
+        "lang": _TEXT,
+        "lemma": _TEXT,
+        "confidence": pa.float64(),
+        "evidence": _TEXT,
+        "source": _TEXT,
+    },
+    # How often a corpus has a sense. They add no sense.
+    "sense_counts": {"concept": _TEXT, "lang": _TEXT, "lemma": _TEXT, "count": _NUMBER, "source": _TEXT},
     # Weaker names than senses. `role` is redirect, disambiguation or anchor; only anchors have a count.
     "names": {"concept": _TEXT, "lang": _TEXT, "name": _TEXT, "role": _TEXT, "count": _NUMBER, "source": _TEXT},
     "pronunciations": {"lang": _TEXT, "lemma": _TEXT, "pos": _TEXT, "ipa": _TEXT, "source": _TEXT},
@@ -143,6 +154,8 @@ class Tables:
         self.sources = self._all["sources"]
         self.concepts = self._all["concepts"]
         self.senses = self._all["senses"]
+        self.automatic_senses = self._all["automatic_senses"]
+        self.sense_counts = self._all["sense_counts"]
         self.forms = self._all["forms"]
         self.glosses = self._all["glosses"]
         self.relations = self._all["relations"]

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -35,6 +37,8 @@ ALIAS = 128
 SURNAME = 256
 # The name is known only as the text of a few links, or of links in lower case.
 ANCHOR = 512
+# Gap filling made the sense, and no other source has it.
+AUTOMATIC = 1024
 
 # Flags of a name.
 FUNCTION_WORD = 1
@@ -87,6 +91,11 @@ def name_key(lang: str, folded: str) -> str:
     return f"{lang}\t{folded}"
 
 
+class Automatic(NamedTuple):
+    confidence: float
+    evidence: str
+
+
 class Language(msgspec.Struct):
     senses: int
     synsets: int
@@ -99,6 +108,8 @@ class Language(msgspec.Struct):
     links: int
     # The share of English's tagged words whose synset has a name in this language.
     coverage: float
+    # How many of its senses gap filling made.
+    automatic: int = 0
 
     @property
     def level(self) -> str:
@@ -118,7 +129,11 @@ class Header(msgspec.Struct):
 class NameIndex:
     """Synsets are numbered from 0 in the order of their ids. Names are numbered by the trie."""
 
+    # Whether it shows the senses that gap filling made. AttestedIndex does not.
+    automatic = True
+
     def __init__(self, export: Path) -> None:
+        self._export = export
         self.header = read_versioned(export / EXPORT_HEADER, Header)
         self._tags = list(self.header.languages)
         self._language_numbers = {tag: number for number, tag in enumerate(self._tags)}
@@ -197,6 +212,15 @@ class NameIndex:
         low = synset * len(self._tags)
         found = self._lemmas.between(low, low + len(self._tags))
         return {self._tags[key - low]: joined.split(LEMMA_SEPARATOR) for key, joined in found}
+
+    def automatic_lemmas(self, synset: int, lang: str) -> dict[str, Automatic]:
+        """Those of its names that gap filling made."""
+        stored = self.header.languages[lang].automatic and self._automatic.get(self._key(synset, lang))
+        return msgspec.json.decode(stored, type=dict[str, Automatic]) if stored else {}
+
+    @cached_property
+    def _automatic(self) -> Strings:
+        return Strings(self._export, "automatic")
 
     def label(self, synset: int, lang: str) -> str:
         """The best name in the language, else in English, else in any."""
