@@ -1,5 +1,6 @@
 """A knowledge base, opened on one release."""
 
+import copy
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -13,6 +14,7 @@ from shinar.api.synset import Synset
 from shinar.disambiguation.lemmas import base_forms
 from shinar.disambiguation.request import Request, Result, parse_pos, parse_request
 from shinar.ontology.iris import DATASET_PATH
+from shinar.release.automatic import AttestedIndex
 from shinar.release.files import damaged, read_versioned
 from shinar.release.home import Home
 from shinar.release.names import ALIAS, CAPITALISED, FORM, POS, NameIndex, fold, name_key
@@ -38,11 +40,14 @@ Row = dict[str, Any]
 class KnowledgeBase:
     """It stays on the release that was current when it was opened, and is safe to share between threads."""
 
-    def __init__(self, folder: str | os.PathLike[str] | None = None, *, limits: Limits | None = None) -> None:
+    def __init__(
+        self, folder: str | os.PathLike[str] | None = None, *, limits: Limits | None = None, automatic: bool = True
+    ) -> None:
+        """Without `automatic`, look-ups and disambiguation leave out the senses that gap filling made."""
         self.limits = limits or Limits.from_environment()
         self.home = Home(kb_folder(folder))
         self._release = self.home.open()
-        self.index = NameIndex(self._release.export)
+        self.index = (NameIndex if automatic else AttestedIndex)(self._release.export)
         self._queries = QueryPool(self._release.store, self.base_iri, self.limits)
 
     def __repr__(self) -> str:
@@ -100,6 +105,14 @@ class KnowledgeBase:
         from shinar.disambiguation.disambiguator import Disambiguator
 
         return Disambiguator(self._release.export, self.index, self.limits)
+
+    @cached_property
+    def attested(self) -> "KnowledgeBase":
+        """The same release without the senses that gap filling made. It closes with this one."""
+        twin = copy.copy(self)
+        twin.index = AttestedIndex(self.export)
+        vars(twin).pop("disambiguator", None)
+        return twin
 
     def synset(self, id: str, *, lang: str = "en") -> Synset:
         """By id, IRI, sense key, ILI, NLTK name, Wikidata item or Wikipedia title. Raises NotFoundError."""
@@ -214,11 +227,12 @@ class KnowledgeBase:
         licences: Sequence[str] = (),
     ) -> None:
         """Write every triple, or those of some languages and licences. The sources' notices are among them."""
-        if not (languages or licences):
+        automatic = self.index.automatic
+        if automatic and not (languages or licences):
             self.store.triples.dump(output, format, from_graph=ox.DefaultGraph(), prefixes=self.store.prefixes)
             return
         tags = set(map(self.index.language, languages)) or None
-        subset = Subset(self.store, self._statistics, tags, sources_under(self.store, licences) or None)
+        subset = Subset(self.store, self._statistics, tags, sources_under(self.store, licences) or None, automatic)
         ox.serialize(subset, output, format, prefixes=self.store.prefixes)
 
     @cached_property

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from shinar.ontology.vocabulary import RELATIONS
 from shinar.release.errors import InputError
-from shinar.release.names import POS
+from shinar.release.names import POS, Automatic
 
 if TYPE_CHECKING:
     from shinar.api.knowledge_base import KnowledgeBase
@@ -55,6 +55,10 @@ class Synset:
     def lemmas(self, lang: str | None = None) -> list[str]:
         """The names in the language, best first. Empty if it has none."""
         return self._kb.index.lemmas(self._number, self._language(lang))
+
+    def automatic_lemmas(self, lang: str | None = None) -> dict[str, Automatic]:
+        """Those of its names that gap filling made, each with its `confidence` and `evidence`."""
+        return self._kb.index.automatic_lemmas(self._number, self._language(lang))
 
     def translations(self) -> dict[str, list[str]]:
         """The names in every language that has any."""

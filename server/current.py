@@ -49,4 +49,4 @@ class Current:
 
 def current_kb() -> KnowledgeBase:
     kb: KnowledgeBase = request.environ[KB]
-    return kb
+    return kb.attested if request.args.get("automatic", "").lower() in ("false", "0", "no") else kb

@@ -26,11 +26,13 @@ __all__ = [
 ]
 
 
-def open(folder: str | os.PathLike[str] | None = None, *, limits: "Limits | None" = None) -> "KnowledgeBase":
+def open(
+    folder: str | os.PathLike[str] | None = None, *, limits: "Limits | None" = None, automatic: bool = True
+) -> "KnowledgeBase":
     """Open the current release of the knowledge base in `folder`, `SHINAR_KB` or the user's data folder."""
     from shinar.api import KnowledgeBase
 
-    return KnowledgeBase(folder, limits=limits)
+    return KnowledgeBase(folder, limits=limits, automatic=automatic)
 
 
 def __getattr__(name: str) -> Any:

@@ -9,6 +9,7 @@ import pyoxigraph as ox
 
 from shinar.ontology.iris import sense_path, slug, source_path
 from shinar.ontology.vocabulary import IS_A, RELATIONS
+from shinar.release.automatic import FILLED_PREFIX
 from shinar.release.errors import InputError
 from shinar.sparql.statistics import Statistics
 from shinar.sparql.store import Store
@@ -44,12 +45,20 @@ class Subset:
     """Iterates over its triples, each once. None stands for every language, or every source."""
 
     def __init__(
-        self, store: Store, statistics: Statistics, languages: Collection[str] | None, sources: set[ox.NamedNode] | None
+        self,
+        store: Store,
+        statistics: Statistics,
+        languages: Collection[str] | None,
+        sources: set[ox.NamedNode] | None,
+        automatic: bool = True,
     ) -> None:
         self._store = store
         self._languages = languages
         self._all = set(_members(store, "shinar:Source"))
         self._sources = self._all if sources is None else sources
+        if not automatic:
+            self._sources = {each for each in self._sources if f"/{source_path(FILLED_PREFIX)}" not in each.value}
+        self._automatic = automatic
         self._claims = [ox.NamedNode(each) for each in statistics.predicates if each.startswith(store.prefixes["wdt"])]
         self._source = store.term("dcterms:source")
         self._relations = {store.term(f"wn:{name}"): name for name in RELATIONS}
@@ -122,6 +131,9 @@ class Subset:
         if not quads or self._sources == self._all:
             return quads
         store, wordnet = self._store, self._store.node(source_path("wordnet"))
+        # A tagged corpus may be a source of it too.
+        if not self._automatic and any(quad.predicate == store.term("shinar:automatic") for quad in quads):
+            return []
         if wordnet not in self._sources and ox.Quad(sense, self._source, wordnet) in store.triples:
             wordnets = list(map(store.term, ("shinar:senseKey", "shinar:senseNumber", "shinar:count")))
             quads = [quad for quad in quads if quad.predicate not in wordnets]

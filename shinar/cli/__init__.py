@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli import building, dumping, lexical, linking, parallel, serving
+from shinar.cli import building, dumping, filling, lexical, linking, parallel, serving
 from shinar.release.errors import ShinarError
 
 
@@ -19,6 +19,7 @@ for _command in (
     building.build,
     building.clean,
     building.info,
+    filling.fill,
     serving.serve,
     serving.query,
     dumping.dump,

@@ -5,12 +5,13 @@ import sys
 
 import click
 
-from shinar.cli.options import kb_option, open_kb
+from shinar.cli.options import automatic_option, kb_option, open_kb
 from shinar.sparql.formats import GRAPH_FORMATS, named_formats
 
 
 @click.command()
 @kb_option
+@automatic_option
 @click.option(
     "--format",
     "output",

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from shinar.cli.options import echo_json, format_option, kb_option, lang_option, open_kb, pos_option
+from shinar.cli.options import automatic_option, echo_json, format_option, kb_option, lang_option, open_kb, pos_option
 from shinar.release.errors import NoStoreError, NotFoundError
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def _line(synset: "Synset", names: list[str]) -> str:
 @click.command()
 @click.argument("word_or_id")
 @kb_option
+@automatic_option
 @lang_option
 @pos_option
 @format_option
@@ -68,6 +69,7 @@ def _details(synset: "Synset") -> dict[str, Any]:
 @click.argument("word")
 @click.option("--to", required=True, metavar="LANG", help="The language to translate into.")
 @kb_option
+@automatic_option
 @lang_option
 @pos_option
 @format_option

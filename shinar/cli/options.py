@@ -7,6 +7,15 @@ import click
 if TYPE_CHECKING:
     from shinar.api import KnowledgeBase
 
+_ATTESTED = "shinar.attested"
+
+automatic_option = click.option(
+    "--no-automatic",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, _, value: context.meta.update({_ATTESTED: value}),
+    help="Leave out the senses that `shinar fill` made.",
+)
 kb_option = click.option(
     "--kb", metavar="DIR", help="The knowledge base's folder. [default: SHINAR_KB, or the user's data folder]"
 )
@@ -24,7 +33,8 @@ pos_option = click.option("--pos", help="Only this part of speech: n, v, a or r.
 def open_kb(folder: str | None) -> "KnowledgeBase":
     from shinar.api import KnowledgeBase
 
-    return click.get_current_context().with_resource(KnowledgeBase(folder))
+    context = click.get_current_context()
+    return context.with_resource(KnowledgeBase(folder, automatic=not context.meta.get(_ATTESTED)))
 
 
 def echo_json(value: object, *, indent: int = 2) -> None:
