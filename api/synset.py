@@ -113,7 +113,7 @@ class Synset:
             "lemmas": self.lemmas(),
             "gloss": self.definition(),
             "wikipedia": self.wikipedia(),
-        }
+        } | ({"automatic": {k: v._asdict() for k, v in made.items()}} if (made := self.automatic_lemmas()) else {})
 
     def _language(self, lang: str | None) -> str:
         return self._kb.index.language(lang) if lang else self.lang

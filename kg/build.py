@@ -162,5 +162,5 @@ def clean(home: Home, cache: Path) -> None:
         with home.lock():
             home.prune(keep=1)
     with cache_lock(cache):
-        for part in ("downloads", "tables", "encoders"):
+        for part in ("downloads", "tables", "encoders", "translations"):
             shutil.rmtree(cache / part, ignore_errors=True)
