@@ -2,7 +2,7 @@
 
 python bench/gaps.py KB [--fit] [--translator NAME]
 
-A name that comes back counts as right if it is one of the hidden ones. Those lists are short, so that is a lower bound.
+The hidden lists are short, so gap-labels.tsv judges the other names that come back. It is model-labelled.
 """
 
 import json
@@ -26,6 +26,7 @@ from shinar.release.names import NameIndex, Sense, fold
 from shinar.release.settings import cache_folder, cores
 
 LANGUAGES, HIDDEN = ("de", "fr"), 500
+LABELS = Path(__file__).with_name("gap-labels.tsv")
 
 
 class Hiding(AttestedIndex):
@@ -80,13 +81,22 @@ def fit(parts: list[tuple[np.ndarray, np.ndarray]]) -> None:
 
 
 def measure(filler: Filler, index: NameIndex, synsets: list[int]) -> None:
+    rows = (line.split("\t") for line in LABELS.read_text(encoding="utf-8").splitlines()[1:])
+    labels = {(synset, lemma): right == "1" for _, lang, synset, lemma, right in rows if lang == filler.lang}
     for route, tally in (("both routes", filler.tally), ("other languages' names alone", {})):
-        senses = [s for each in synsets for s in filler.judge.senses(each, tally.get(each) or Votes(), 0.3)]
-        for least in sorted({0.3, 0.5, 0.7, CONFIDENCE}):
+        senses = [s for each in synsets for s in filler.judge.senses(each, tally.get(each) or Votes(), CONFIDENCE)]
+        for least in (CONFIDENCE, 0.85):
             kept = [each for each in senses if each.confidence >= least]
-            right = [fold(s.lemma) in map(fold, index.lemmas(index.resolve(s.id), filler.lang)) for s in kept]
-            figures = {"synsets": len({each.id for each in kept}), "names": len(kept), "hidden_names": sum(right)}
-            report(f"{filler.lang}, {route}, from {least}", **figures, precision=100 * np.mean(right))
+            new = [s for s in kept if fold(s.lemma) not in map(fold, index.lemmas(index.resolve(s.id), filler.lang))]
+            verdicts = [labels.get((each.id, each.lemma)) for each in new]
+            report(
+                f"{filler.lang}, {route}, from {least}",
+                synsets=len({each.id for each in kept}),
+                names=len(kept),
+                among_the_hidden=100 - 100 * len(new) / len(kept),
+                or_labelled_right=100 - 100 * (len(new) - verdicts.count(True)) / len(kept),
+                unlabelled=verdicts.count(None),
+            )
 
 
 if __name__ == "__main__":

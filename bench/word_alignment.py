@@ -29,10 +29,7 @@ def examples(tool: Aligner, rows: list[list[str]]) -> list[tuple[np.ndarray, np.
     found = []
     for source, target, gold in rows:
         words = tool.words(source, target)
-        ours, theirs = (np.array([start for start, _ in each.bounds()]) for each in words)
-        right = np.zeros((len(ours), len(theirs)), np.float32)
-        for a, b, c, d, _ in parse_pharaoh(gold, source, target):
-            right[np.ix_((a <= ours) & (ours < b), (c <= theirs) & (theirs < d))] = 1
+        right = aligner.link_matrix(*words, parse_pharaoh(gold, source, target))
         found.append((aligner.pair_features(*words, tool.encoder), right))
     return found
 

@@ -177,7 +177,7 @@ def test_an_interrupted_translation_resumes_and_takes_the_commonest_first(kb, t5
 
     def translate():
         filler = Filler(kb.home.open(), kb.index, "it", cache_folder(), Progress())
-        filler.translate(filler.commonest(), Translator(str(t5), "it", cache_folder(), 1))
+        filler.translate(filler.commonest(synonyms=True), Translator(str(t5), "it", cache_folder(), 1))
         return filler
 
     monkeypatch.setattr(Translator, "_run", interrupted)

@@ -150,7 +150,7 @@ def test_processes_give_what_one_does(home, kb, tmp_path):
 
 
 def test_the_unified_format_reads_back(kb, tmp_path):
-    pairs = [Pair("the <bank> \x01", "la banca & il cane", "1-1", document="a"), Pair("dogs", "cani", document="b")]
+    pairs = [Pair("the bank <\x01>", "la banca & il cane", "1-1", document="a"), Pair("dogs", "cani", document="b")]
     paths = unified.write(kb.project(pairs, LANGS), tmp_path / "out", LANGS)
     corpus = read_corpus(paths[2], kb.index)
     assert (len(corpus.documents), list(corpus.key.values())) == (2, [[FIRM], [DOG], [DOG]])

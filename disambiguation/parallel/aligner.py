@@ -74,6 +74,15 @@ class Aligner:
         return [Link(*ours[i], *theirs[j], float(chances[i, j])) for i, j in np.argwhere(chances >= LINKED).tolist()]
 
 
+def link_matrix(source: Words, target: Words, links: list[Link]) -> Array:
+    """Links that were given, in the shape of `Aligner.chances`."""
+    ours, theirs = (np.array([start for start, _ in each.bounds()]) for each in (source, target))
+    chances = np.zeros((len(ours), len(theirs)), np.float32)
+    for a, b, c, d, chance in links:
+        chances[np.ix_((a <= ours) & (ours < b), (c <= theirs) & (theirs < d))] = chance
+    return chances
+
+
 def pair_features(source: Words, target: Words, encoder: Encoder | None) -> Array:
     """By source word, target word and feature."""
     (own, longer), (its_own, its_longer) = source.senses(), target.senses()
@@ -85,7 +94,8 @@ def pair_features(source: Words, target: Words, encoder: Encoder | None) -> Arra
     planes += _standing(np.maximum(spelling, np.sqrt(np.sqrt(shared))) - np.abs(offset) / 2)
     if encoder:
         ours, theirs = (_directions(each.states(encoder)) for each in (source, target))
-        planes += [2 * (likeness := ours @ theirs.T), *_standing(likeness - np.abs(offset) / 5)]
+        likeness = ours @ theirs.T
+        planes += [2 * likeness, *_standing(likeness - np.abs(offset) / 5)]
     ours, theirs = source.kinds(), target.kinds()
     # Whether the word before and the word after are function words or marks.
     ours, theirs = (np.hstack([k, np.roll(k[:, :2], 1, 0), np.roll(k[:, :2], -1, 0)]) for k in (ours, theirs))

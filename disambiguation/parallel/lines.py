@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from lxml import etree
 
@@ -32,6 +33,10 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
                 yield number, line
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path} is cut off or damaged after line {number} ({error}).") from error
+
+
+def line_of(element: Any) -> int:
+    return element.sourceline or 0
 
 
 def elements(path: Path, *tags: str) -> Iterator[etree._Element]:

@@ -87,8 +87,8 @@ def _terms(
     yield from (Term(each.start, each.end, stems=stems(each)) for each in mentions if each.candidates is NOTHING)
     covered = {token for each in mentions for token in range(each.first, each.last + 1)}
     for token, word in enumerate(words):
-        if not (word.readings or word.is_function or word.is_unspaced or token in covered) and word.folded.isalpha():
-            yield from [Term(passage.starts[token], passage.ends[token], stems=word.stems)] * word.is_lexical
+        if word.is_lexical and not (word.readings or word.is_function or word.is_unspaced or token in covered):
+            yield Term(passage.starts[token], passage.ends[token], stems=word.stems)
 
     known = [each for each in mentions if each.candidates is not NOTHING]
     if not (ranked and known):

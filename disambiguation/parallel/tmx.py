@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from shinar.disambiguation.parallel.lines import elements
+from shinar.disambiguation.parallel.lines import elements, line_of
 from shinar.disambiguation.parallel.pairs import Pair
 from shinar.ontology.languages import language_tag
 from shinar.release.errors import InputError
@@ -24,7 +24,7 @@ def languages(path: Path) -> list[tuple[int, str]]:
     source = None
     for element in elements(path, "{*}header", "{*}tu"):
         source = language_tag(element.get("srclang", "")) or source
-        if len(found := [(each.sourceline or 0, _code(each)) for each in element.iter("{*}tuv")]) > 1:
+        if len(found := [(line_of(each), _code(each)) for each in element.iter("{*}tuv")]) > 1:
             return sorted(found, key=lambda each: language_tag(each[1]) != source)
     return []
 
@@ -41,6 +41,6 @@ def pairs(path: Path, langs: tuple[str, str]) -> Iterator[Pair]:
             for segment in variant.iter("{*}seg"):
                 texts.setdefault(lang, " ".join("".join(map(str, segment.itertext())).split()))
         seen.update(texts)
-        yield Pair(texts.get(langs[0], ""), texts.get(langs[1], ""), id=unit.get("tuid"), line=unit.sourceline or 0)
+        yield Pair(texts.get(langs[0], ""), texts.get(langs[1], ""), id=unit.get("tuid"), line=line_of(unit))
     if lacking := [lang for lang in langs if lang not in seen]:
         raise InputError(f"{path} has no unit in {lacking[0]!r}. It has: {', '.join(sorted(seen)) or 'none'}.")

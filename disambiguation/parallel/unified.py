@@ -10,7 +10,7 @@ from typing import TextIO
 from lxml import etree
 
 from shinar.disambiguation.corpora import key_lines, open_class, token_text
-from shinar.disambiguation.parallel.lines import elements
+from shinar.disambiguation.parallel.lines import elements, line_of
 from shinar.disambiguation.parallel.pairs import Decided, Half, Instance, Projected
 from shinar.disambiguation.tokens import passages
 from shinar.release.errors import InputError
@@ -22,7 +22,7 @@ _NOT_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 def language(path: Path) -> list[tuple[int, str]]:
     """The corpus's, with its line, if it names one."""
     roots = (sentence.getroottree().getroot() for sentence in islice(elements(path, "sentence"), 1))
-    return [(root.sourceline or 0, lang) for root in roots if (lang := root.get("lang"))]
+    return [(line_of(root), lang) for root in roots if (lang := root.get("lang"))]
 
 
 def sentences(path: Path, gold: Path | None) -> Iterator[Half]:
@@ -38,7 +38,7 @@ def sentences(path: Path, gold: Path | None) -> Iterator[Half]:
             length += len(word) + 1
         text, answered = sentence.getparent(), answered or bool(spans)
         document = None if text is None else text.get("id")
-        yield Half(sentence.sourceline or 0, " ".join(words), spans, sentence.get("id"), document)
+        yield Half(line_of(sentence), " ".join(words), spans, sentence.get("id"), document)
     if not found:
         raise InputError(f"{path} is not in the unified WSD format: it has no <sentence>.")
     if gold and not answered:

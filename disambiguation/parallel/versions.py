@@ -12,10 +12,8 @@ from shinar.release.names import NameIndex, fold
 _OFFSET = re.compile(r"(?:wn:|[a-z]+-(?:(\d\d)-)?)?(\d{8})-?([nvasr])|([nvasr])#(\d{8})", re.IGNORECASE)
 _INDEX_ROW = re.compile(r"(\S+%([1-5]):\S+)\s+(\d{8})(?:\s.*)?")
 _ILI_ROW = re.compile(r"(i\d+)\s+(\d{8})-([nvasr])(?:\s.*)?")
-_ILI = re.compile(r"(?:ili:)?i(\d{1,9})")
-# The Interlingual Index numbers WordNet 3.0's synsets by part of speech, in this order, and then by offset.
-_ILI_ORDER = "arvn"
-_WORDNET_SYNSETS = 117_659
+# Older keys mark where a satellite's head may stand.
+_POSITION = re.compile(r"\((?:a|p|ip)\)")
 
 
 class Converter:
@@ -23,7 +21,6 @@ class Converter:
         """`table` is the other version's `index.sense` or ILI map. Without it, offsets are taken for 3.0's."""
         self._index = index
         self._table = None if table is None else _read_table(table)
-        self._by_ili: list[int] | None = None
 
     def convert(self, given: str, lemma: str) -> str:
         """The id of a synset here. Raises NotFoundError with the cause. The lemma decides where a synset was split."""
@@ -45,17 +42,8 @@ class Converter:
         return self._index.ids[synsets.pop()]
 
     def _find(self, key: str) -> int | None:
-        index = self._index
-        if (synset := index.find(key)) is not None:
-            return synset
-        if not (ili := _ILI.fullmatch(key)):
-            # Older keys mark where a satellite's head may stand.
-            return index.find(re.sub(r"\((?:a|p|ip)\)", "", key))
-        if self._by_ili is None:
-            own = [number for number in range(len(index.ids)) if index.in_wordnet(number)]
-            own.sort(key=lambda number: _ILI_ORDER.index(index.ids[number][-1]))
-            self._by_ili = own if len(own) == _WORDNET_SYNSETS else []
-        return self._by_ili[int(ili[1]) - 1] if 0 < int(ili[1]) <= len(self._by_ili) else None
+        synset = self._index.find(key)
+        return self._index.find(_POSITION.sub("", key)) if synset is None else synset
 
 
 def _read_table(path: Path) -> dict[str, list[str]]:

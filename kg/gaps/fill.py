@@ -73,12 +73,12 @@ class Filler:
     def _reader(self) -> Reader:
         return Reader(self._disambiguator, self.lang)
 
-    def commonest(self, pos: str = POS, *, unnamed: bool = False) -> list[int]:
-        """By how often the corpus has them, and then by their links."""
+    def commonest(self, pos: str = POS, *, synonyms: bool = False) -> list[int]:
+        """Those with no name, or all for `synonyms`: by how often the corpus has them, and then by their links."""
         index, tagged = self._index, self.tagged
         order = np.argsort(-index.uses, kind="stable")
         synsets = order[np.isin(index.pos[order], [POS.index(each) for each in pos])].tolist()
-        kept = [synset for synset in synsets if not (unnamed and index.lemmas(synset, self.lang))]
+        kept = [synset for synset in synsets if synonyms or not index.lemmas(synset, self.lang)]
         return sorted(kept, key=lambda synset: -tagged[synset])
 
     def translate(self, synsets: Sequence[int], translator: Translator) -> None:

@@ -22,6 +22,10 @@ WEIGHTS = Path(__file__).with_name("judge.json")
 _FEWEST_LANGUAGES, _MOST_PIVOTED = 2, 6
 # A corpus may have a word thousands of times, and its aligner repeats its mistakes.
 _MOST_SENTENCES = 20
+# For a word that no sentence was translated with. Where many languages share an ambiguity, they all err together.
+_UNSEEN = 0.7
+# The network gives the probability that a dictionary would list the word. One that it would not may still be right.
+_UNLISTED_RIGHT, _UNLISTED_SLOPE = 0.35, 0.43
 
 
 class Proposals(NamedTuple):
@@ -46,7 +50,11 @@ class Judge:
         index, (lemmas, rows, languages) = self._index, self.proposals(synset, votes)
         if not lemmas:
             return
-        taken, chances = {fold(name) for name in index.lemmas(synset, self._lang)}, load_layer()(rows).tolist()
+        taken, listed = {fold(name) for name in index.lemmas(synset, self._lang)}, load_layer()(rows)
+        listed *= [1 if lemma in votes.counts else _UNSEEN for lemma in lemmas]
+        unlisted = _UNLISTED_RIGHT + _UNLISTED_SLOPE * listed
+        # Where people have named the synset, we know that they did not list the word.
+        chances = (unlisted if taken else listed + (1 - listed) * unlisted).tolist()
         for chance, lemma, langs in sorted(zip(chances, lemmas, languages, strict=True), reverse=True):
             if chance >= least and fold(lemma) not in taken:
                 taken.add(fold(lemma))
@@ -54,7 +62,7 @@ class Judge:
                 evidence = [f"the translation in {count} of {votes.sentences} sentences"] * bool(count)
                 evidence += [f"a translation of the names in {', '.join(langs)}"] * bool(langs)
                 english = f"{index.label(synset, 'en')}: {index.gloss(synset, 'en')}"
-                yield Filled(index.ids[synset], lemma, max(0.001, round(chance, 3)), "; ".join(evidence), english)
+                yield Filled(index.ids[synset], lemma, round(chance, 3), "; ".join(evidence), english)
 
     def proposals(self, synset: int, votes: Votes) -> Proposals:
         """They do not depend on the names that the synset has in the language."""

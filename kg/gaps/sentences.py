@@ -41,6 +41,7 @@ def corpus_sentences(tables: list[Path], index: NameIndex) -> Iterator[Sentence]
         return
     find = lru_cache(None)(index.find)
     with duckdb.connect() as db:
+        db.execute("SET enable_progress_bar = false")
         query = "SELECT document, sentence, word, key FROM read_parquet(?) WHERE lang = 'en' ORDER BY 1, position"
         rows = db.execute(query, [files]).fetchall()
     for _, tokens in groupby(rows, lambda row: row[:2]):

@@ -64,8 +64,8 @@ def _fill(stack: Any, side: str, weights: dict[str, Array], distance: int) -> No
     stack.layer_norm.gamma = weights[f"{side}.final_layer_norm.weight"]
     for number, layer in enumerate(stack.layer):
         block = f"{side}.block.{number}.layer"
-        attentions = [(layer.self_attention, "SelfAttention", ("qkv", "o"))]
-        attentions += [(layer.attention, "EncDecAttention", ("q", "kv", "o"))] if side == "decoder" else []
+        attentions = [(layer.self_attention, "SelfAttention", ["qkv", "o"])]
+        attentions += [(layer.attention, "EncDecAttention", ["q", "kv", "o"])] if side == "decoder" else []
         for place, (attention, name, groups) in enumerate(attentions):
             attention.queries_scale = 1.0
             attention.layer_norm.gamma = weights[f"{block}.{place}.layer_norm.weight"]

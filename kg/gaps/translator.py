@@ -21,7 +21,7 @@ DEFAULT_LANGUAGES = ("de", "fr", "ro")
 # Of the converted model and of the translations beside it.
 _CACHE_FORMAT = 1
 _BATCH_TOKENS = 1024
-_CONVERTED = ("model.bin", "source.spm", "target.spm")
+_CONVERTED = ("model.bin", "config.json", "source.spm", "target.spm")
 
 
 class Translator:
@@ -99,16 +99,16 @@ class Translator:
             engine = ctranslate2.Translator(
                 str(self._model), compute_type="int8", inter_threads=self._threads, intra_threads=1
             )
-            source, target = (SentencePieceProcessor(str(self._model / name)) for name in _CONVERTED[1:])
+            source, target = (SentencePieceProcessor(str(self._model / name)) for name in _CONVERTED[2:])
         except (RuntimeError, OSError) as error:
             raise SourceError(f"Cannot load the translator in {self._model}: {error}") from error
         return engine, source, target
 
     def _run(self, sentences: list[str]) -> list[str]:
         engine, source, target = self._loaded
-        pieces = [[*source.encode(self._prompt + each, out_type=str), "</s>"] for each in sentences]
-        if engine_ends := json.loads((self._model / "config.json").read_bytes()).get("add_source_eos"):
-            pieces = [each[:-engine_ends] for each in pieces]
+        # Some converters leave it to the engine to end a sentence.
+        ending = [] if json.loads((self._model / "config.json").read_bytes()).get("add_source_eos") else ["</s>"]
+        pieces = [source.encode(self._prompt + each, out_type=str) + ending for each in sentences]
         # A small model may repeat itself without end.
         longest = 2 * max(map(len, pieces))
         results = engine.translate_batch(

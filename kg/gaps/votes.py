@@ -9,7 +9,7 @@ import numpy as np
 
 from shinar.disambiguation import grammar
 from shinar.disambiguation.disambiguator import Disambiguator
-from shinar.disambiguation.parallel.aligner import LINKED, Aligner
+from shinar.disambiguation.parallel.aligner import LINKED, Aligner, link_matrix
 from shinar.disambiguation.parallel.pairs import parse_pharaoh
 from shinar.disambiguation.parallel.words import Words, dictionary_form
 from shinar.kg.gaps.sentences import Sentence
@@ -57,14 +57,14 @@ class Reader:
         if alignment is None:
             chances = self._aligner.chances(*words)
         else:
-            chances = _given(words, alignment, sentence.text, translation)
+            chances = link_matrix(*words, parse_pharaoh(alignment, sentence.text, translation))
         return list(self._translations(sentence, *words, chances))
 
     def _translations(
         self, sentence: Sentence, source: Words, target: Words, chances: Array
     ) -> Iterator[tuple[int, str | None, float]]:
         ours, theirs = np.array(source.bounds()), target.bounds()
-        content, its_content = (~each.kinds()[:, :2].any(1) for each in (source, target))
+        content, its_content = (each.kinds()[:, :2].sum(1) == 0 for each in (source, target))
         for start, end, synset in sentence.uses:
             own = (ours[:, 0] < end) & (ours[:, 1] > start)
             best = chances[own].max(0, initial=0)
@@ -92,7 +92,8 @@ class Reader:
             spelling = spelling.lower()
         if lang in grammar.CAPITALISES_NOUNS and capital != spelling.split()[-1][0].isupper():
             return None
-        lemma = spelling if named else dictionary_form(spelling, lang)
+        # Elsewhere, a name has few endings and a lemmatiser would take it for a common word.
+        lemma = spelling if named and lang not in grammar.CAPITALISES_NOUNS else dictionary_form(spelling, lang)
         listed = False
         for folded in dict.fromkeys([fold(lemma), fold(spelling)]):
             name = lexicon.name(folded)
@@ -107,11 +108,3 @@ class Reader:
         ):
             return spelling
         return None if listed and pos == "v" else lemma
-
-
-def _given(words: tuple[Words, Words], alignment: str, source: str, target: str) -> Array:
-    ours, theirs = (np.array([start for start, _ in each.bounds()]) for each in words)
-    chances = np.zeros((len(ours), len(theirs)), np.float32)
-    for a, b, c, d, _ in parse_pharaoh(alignment, source, target):
-        chances[np.ix_((a <= ours) & (ours < b), (c <= theirs) & (theirs < d))] = 1
-    return chances

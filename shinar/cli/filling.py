@@ -9,7 +9,7 @@ from shinar.cli.options import kb_option
 from shinar.cli.parallel import FILE
 from shinar.release.errors import InputError
 
-CONFIDENCE = 0.5
+CONFIDENCE = 0.75
 
 
 @click.command()
@@ -21,7 +21,7 @@ CONFIDENCE = 0.5
 @click.option("--corpus", type=FILE, multiple=True, help="English and its translation: one file, or give it twice.")
 @click.option("--alignments", type=FILE, help="The corpus's word alignments, in Pharaoh's format.")
 @click.option("--pos", help="Only this part of speech: n, v, a or r.")
-@click.option("--unnamed", is_flag=True, help="Only synsets with no name in the language, and no further synonyms.")
+@click.option("--synonyms", is_flag=True, help="Also for synsets that have a name. Few pass the default confidence.")
 @click.option("--confidence", type=click.FloatRange(0, 1), default=CONFIDENCE, show_default=True, help="The least.")
 def fill(
     lang: str,
@@ -32,7 +32,7 @@ def fill(
     corpus: tuple[Path, ...],
     alignments: Path | None,
     pos: str | None,
-    unnamed: bool,
+    synonyms: bool,
     confidence: float,
 ) -> None:
     """Propose the names that a language lacks, in a file that `shinar build --source filled=FILE` takes."""
@@ -63,7 +63,7 @@ def fill(
     model = None if name.lower() == "none" else Translator(name, filler.lang, cache_folder(), cores())
     if not (model or corpus or translator):
         progress.say("There is no default translator for this language, so only other languages' names are used.")
-    wanted = filler.commonest(letters, unnamed=unnamed)
+    wanted = filler.commonest(letters, synonyms=synonyms)
     if corpus:
         bitext, langs = Bitext(corpus[0], corpus[1] if corpus[1:] else None, alignments), ("en", filler.lang)
         stored = all(each.is_file() for each in bitext if each)
