@@ -84,8 +84,8 @@ def measure(filler: Filler, index: NameIndex, synsets: list[int]) -> None:
     rows = (line.split("\t") for line in LABELS.read_text(encoding="utf-8").splitlines()[1:])
     labels = {(synset, lemma): right == "1" for _, lang, synset, lemma, right in rows if lang == filler.lang}
     for route, tally in (("both routes", filler.tally), ("other languages' names alone", {})):
-        senses = [s for each in synsets for s in filler.judge.senses(each, tally.get(each) or Votes(), CONFIDENCE)]
-        for least in (CONFIDENCE, 0.85):
+        senses = [s for each in synsets for s in filler.judge.senses(each, tally.get(each) or Votes(), 0.6)]
+        for least in (0.6, CONFIDENCE, 0.85) if tally else (CONFIDENCE,):
             kept = [each for each in senses if each.confidence >= least]
             new = [s for s in kept if fold(s.lemma) not in map(fold, index.lemmas(index.resolve(s.id), filler.lang))]
             verdicts = [labels.get((each.id, each.lemma)) for each in new]
@@ -93,8 +93,8 @@ def measure(filler: Filler, index: NameIndex, synsets: list[int]) -> None:
                 f"{filler.lang}, {route}, from {least}",
                 synsets=len({each.id for each in kept}),
                 names=len(kept),
-                among_the_hidden=100 - 100 * len(new) / len(kept),
-                or_labelled_right=100 - 100 * (len(new) - verdicts.count(True)) / len(kept),
+                among_the_hidden=100 - 100 * len(new) / max(1, len(kept)),
+                or_labelled_right=100 - 100 * (len(new) - verdicts.count(True)) / max(1, len(kept)),
                 unlabelled=verdicts.count(None),
             )
 

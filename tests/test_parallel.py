@@ -109,6 +109,8 @@ def test_every_format_gives_the_same_pairs(kb, tmp_path):
     assert Bitext(tmx).languages(kb.index) == Bitext(*files).languages(kb.index) == LANGS
     for table in ("the bank\tla riva\na dog\t", "Italian\tEN\nla riva\tthe bank\t\n\ta dog\n"):
         assert read(kb, *saved(tmp_path, a_tsv=table)) == wanted
+    for table in ("Title\n\nen\tit\nthe bank\tla riva\na dog\t", '"en"\t"it"\n"the bank"\t"la riva"\n"a dog"\t""'):
+        assert read(kb, *saved(tmp_path, a_tsv=table)) == wanted
     turned = 'it\ten\n"il ""cane"""\t"dog" it is\t1-0\n'
     assert read(kb, *saved(tmp_path, a_tsv=turned)) == [('"dog" it is', 'il "cane"', "0-1")]
 

@@ -1,8 +1,8 @@
 """Reads parallel text from two files that go line by line, or from one: TMX, TSV or JSON Lines."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain, zip_longest
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -18,8 +18,9 @@ from shinar.release.names import NameIndex
 T = TypeVar("T")
 
 _JSON_LINES = (".jsonl", ".ndjson")
-# As a spreadsheet saves a cell that has a quotation mark.
-_QUOTED = re.compile(r'"(?=.*"")((?:[^"]|"")*+)"')
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_QUOTED_HEADER = re.compile(r'"[\w-]+"\t"[\w-]+"')
+_TOP_ROWS = 10
 _CODE = re.compile(r"[a-z]{2,3}(?:[-_][a-z0-9]{2,4})?", re.IGNORECASE)
 
 
@@ -51,8 +52,8 @@ class Bitext(NamedTuple):
             elif self.target:
                 named += [(path, 1, suffix[1:])] if suffix[1:] in index.header.languages else []
             else:
-                number, cells = next((row for row in _rows(path) if any(row[1])), (1, []))
-                named += [(path, number, cell) for cell in cells[:2] if _CODE.fullmatch(cell)]
+                number, cells = _header(islice(_rows(path), _TOP_ROWS))
+                named += [(path, number, cell) for cell in cells if _CODE.fullmatch(cell)]
         if len(named) != 2:
             raise InputError("Name the source's language and the target's, as in --langs en,it.")
         source, target = (_language(index, *each) for each in named)
@@ -142,26 +143,34 @@ def _halves(path: Path, index: NameIndex, lang: str, gold: Path | None) -> Itera
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    # A corpus's quotation marks are text, so this is not the `csv` module's work.
+    """A corpus's quotation marks are text. A spreadsheet's are doubled in a cell, or are in the header too."""
+    quoting = False
     for number, line in numbered_lines(path):
+        quoting = quoting or (number == 1 and bool(_QUOTED_HEADER.match(line)))
         cells = [cell.strip() for cell in line.split("\t")]
-        yield number, [found[1].replace('""', '"') if (found := _QUOTED.fullmatch(c)) else c for c in cells]
+        quoted = [(quoting or '""' in cell) and _QUOTED.fullmatch(cell) for cell in cells]
+        yield (
+            number,
+            [found[1].replace('""', '"') if found else cell for found, cell in zip(quoted, cells, strict=True)],
+        )
+
+
+def _header(rows: Iterable[tuple[int, list[str]]]) -> tuple[int, list[str]]:
+    """The first row with two cells, which may stand under a title."""
+    return next(((number, cells[:2]) for number, cells in rows if len(cells) > 1 and all(cells[:2])), (0, ["", ""]))
 
 
 def _table(path: Path, langs: tuple[str, str]) -> Iterator[Pair]:
     """A header may name the two columns by language, or as source and target."""
     names = [{lang, language_name(lang).lower(), role} for lang, role in zip(langs, ("source", "target"), strict=True)]
-    rows, order = _rows(path), slice(None)
-    for number, cells in rows:
-        if not any(cells):
-            yield Pair("", "", line=number)
-            continue
-        heads = [(_CODE.fullmatch(cell) and language_tag(cell)) or cell.lower() for cell in [*cells, ""][:2]]
-        if heads[0] in names[1] and heads[1] in names[0] and langs[0] != langs[1]:
-            order = slice(None, None, -1)
-        elif not (heads[0] in names[0] and heads[1] in names[1]):
-            rows = chain([(number, cells)], rows)
-        break
+    rows = _rows(path)
+    line, cells = _header(top := list(islice(rows, _TOP_ROWS)))
+    first, second = ((_CODE.fullmatch(cell) and language_tag(cell)) or cell.lower() for cell in cells)
+    straight, turned = first in names[0] and second in names[1], first in names[1] and second in names[0]
+    rows, order = (
+        chain(top[line:] if straight or turned else top, rows),
+        slice(None, None, -1 if turned > straight else 1),
+    )
     for number, cells in rows:
         if not any(cells):
             yield Pair("", "", line=number)

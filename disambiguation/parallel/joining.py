@@ -14,7 +14,9 @@ from shinar.release.names import POS, NameIndex
 
 # What it costs an English sense that the translation lacks it: in logits, for the cube of its distance from the
 # translation's nearest sense. Wordnets leave out near senses all the time, and far ones for a reason.
-_DISTANCE = {ACCURATE: 15.0, FAST: 20.0}
+_DISTANCE = {ACCURATE: 17.0, FAST: 20.0}
+# `accurate` is seldom bettered, so it yields only to a translation that is sure of its own sense, and only so far.
+_SURENESS, _MOST_COST = {ACCURATE: 4, FAST: 1}, {ACCURATE: 3.0, FAST: 9.0}
 # Where there are no vectors.
 _USUAL_COSINE = 0.5
 # The odds that two aligned words do not mean the same synset.
@@ -33,7 +35,7 @@ class Joiner:
     """Decides the words of `lang` by their translations in `other`."""
 
     def __init__(self, index: NameIndex, vectors: Array | None, lang: str, other: str, mode: str) -> None:
-        self._distance = _DISTANCE[mode]
+        self._distance, self._sureness, self._most_cost = _DISTANCE[mode], _SURENESS[mode], _MOST_COST[mode]
         self._index, self._vectors, self._lang, self._other = index, vectors, lang, other
 
     def __call__(self, term: Term) -> Decision | None:
@@ -58,9 +60,10 @@ class Joiner:
         """English's ranker knows far more than the others, so a translation only tips its scale."""
         theirs = dict(zip(partner.synsets, partner.shares, strict=True))
         # It has a say as far as it is aligned, and is itself taken in a sense that the two words share.
-        say = self._distance * term.partners[partner] * sum(theirs.get(synset, 0) for synset in term.synsets)
+        shared = sum([theirs.get(synset, 0) for synset in term.synsets])
+        say = self._distance * term.partners[partner] * shared**self._sureness
         odds = {
-            synset: share * (1 if synset in theirs else exp(-say * (1 - cosine) ** 3))
+            synset: share * (1 if synset in theirs else exp(-min(self._most_cost, say * (1 - cosine) ** 3)))
             for synset, share, cosine in zip(term.synsets, term.shares, self._cosines(term, partner, True), strict=True)
         }
         scale = (1 - term.absent) / (sum(odds.values()) or 1)

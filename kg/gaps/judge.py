@@ -23,7 +23,7 @@ _FEWEST_LANGUAGES, _MOST_PIVOTED = 2, 6
 # A corpus may have a word thousands of times, and its aligner repeats its mistakes.
 _MOST_SENTENCES = 20
 # For a word that no sentence was translated with. Where many languages share an ambiguity, they all err together.
-_UNSEEN = 0.7
+_UNSEEN = 0.5
 # The network gives the probability that a dictionary would list the word. One that it would not may still be right.
 _UNLISTED_RIGHT, _UNLISTED_SLOPE = 0.35, 0.43
 

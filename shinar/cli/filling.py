@@ -9,7 +9,7 @@ from shinar.cli.options import kb_option
 from shinar.cli.parallel import FILE
 from shinar.release.errors import InputError
 
-CONFIDENCE = 0.75
+CONFIDENCE = 0.7
 
 
 @click.command()
