@@ -1,7 +1,8 @@
 """A knowledge base, opened on one release."""
 
+import copy
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -19,6 +20,7 @@ from shinar.api.words import Words
 from shinar.disambiguation.request import Request, Result, parse_pos
 from shinar.ontology.iris import DATASET_PATH, iri_path, source_path
 from shinar.ontology.vocabulary import NAMESPACES
+from shinar.release.automatic import AttestedIndex
 from shinar.release.babelnet_ids import BabelNetIds
 from shinar.release.errors import ReleaseError
 from shinar.release.files import damaged, read_versioned
@@ -37,19 +39,27 @@ from shinar.sparql.subsets import Subset, sources_under
 if TYPE_CHECKING:
     from shinar.api.corpus import Corpus
     from shinar.api.vectors import Similarity, Vectors
+    from shinar.api.parallel import Given
     from shinar.disambiguation.disambiguator import Disambiguator
+    from shinar.disambiguation.parallel.bitext import Bitext
+    from shinar.disambiguation.parallel.pairs import Projected
 
 
 class KnowledgeBase(BaseKnowledgeBase[Synset]):
     """It stays on the release that was current when it was opened, and is safe to share between threads."""
 
-    def __init__(self, folder: str | os.PathLike[str] | None = None, *, limits: Limits | None = None) -> None:
+    def __init__(
+        self, folder: str | os.PathLike[str] | None = None, *, limits: Limits | None = None, automatic: bool = True
+    ) -> None:
+        """Without `automatic`, look-ups and disambiguation leave out the senses that gap filling made."""
         self.limits = limits or Limits.from_environment()
         self.home = Home(kb_folder(folder))
         self._release = self.home.open()
-        self.index = NameIndex(self._release.export, BabelNetIds(self.home.folder))
-        self.words = Words(self._release.export, self.index)
+        self._use((NameIndex if automatic else AttestedIndex)(self._release.export, BabelNetIds(self.home.folder)))
         self._queries = QueryPool(self._release.store, self.base_iri, self.limits)
+
+    def _use(self, index: NameIndex) -> None:
+        self.index, self.words = index, Words(self._release.export, index)
 
     def __repr__(self) -> str:
         return f"KnowledgeBase({str(self.home.folder)!r}, release={self.release!r})"
@@ -104,6 +114,15 @@ class KnowledgeBase(BaseKnowledgeBase[Synset]):
         from shinar.disambiguation.disambiguator import Disambiguator
 
         return Disambiguator(self._release.export, self.index, self.limits)
+
+    @cached_property
+    def attested(self) -> "KnowledgeBase":
+        """The same release without the senses that gap filling made. It closes with this one."""
+        twin = copy.copy(self)
+        twin._use(AttestedIndex(self.export, self.index.babelnet))
+        for name in ("disambiguator", "taxonomy", "vectors", "corpus"):
+            vars(twin).pop(name, None)
+        return twin
 
     @cached_property
     def network(self) -> Network:
@@ -206,6 +225,20 @@ class KnowledgeBase(BaseKnowledgeBase[Synset]):
         claims = [each.removeprefix(space) for each in self._statistics.predicates if each.startswith(space)]
         return {each: self.store.label(ox.NamedNode(space + each), "en") or each for each in claims}
 
+    def project(
+        self,
+        pairs: "Iterable[Given] | Bitext",
+        langs: Sequence[str],
+        *,
+        method: str | None = None,
+        mode: str | None = None,
+        wordnet: str | os.PathLike[str] | None = None,
+    ) -> "Iterator[Projected]":
+        """Annotate sentences and their translations, each with the other's help. The records come as they are ready."""
+        from shinar.api.parallel import project
+
+        return project(self.disambiguator, pairs, langs, method, mode, wordnet)
+
     def _disambiguate(self, request: Request) -> Result:
         return self.disambiguator.disambiguate(request)
 
@@ -228,11 +261,12 @@ class KnowledgeBase(BaseKnowledgeBase[Synset]):
         licences: Sequence[str] = (),
     ) -> None:
         """Write every triple, or those of some languages and licences. The sources' notices are among them."""
-        if not (languages or licences):
+        automatic = self.index.automatic
+        if automatic and not (languages or licences):
             self.store.triples.dump(output, format, from_graph=ox.DefaultGraph(), prefixes=self.store.prefixes)
             return
         tags = set(map(self.index.language, languages)) or None
-        subset = Subset(self.store, self._statistics, tags, sources_under(self.store, licences) or None)
+        subset = Subset(self.store, self._statistics, tags, sources_under(self.store, licences) or None, automatic)
         ox.serialize(subset, output, format, prefixes=self.store.prefixes)
 
     @cached_property

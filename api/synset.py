@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from shinar.api.base import BaseSynset, Edge
+from shinar.release.names import Automatic
 from shinar.sparql.store import Provenance
 
 if TYPE_CHECKING:
@@ -47,6 +48,10 @@ class Synset(BaseSynset):
 
     def lemmas(self, lang: str | None = None) -> list[str]:
         return self._kb.index.lemmas(self._number, self._language(lang))
+
+    def automatic_lemmas(self, lang: str | None = None) -> dict[str, Automatic]:
+        """Those of its names that gap filling made, each with its `confidence` and `evidence`."""
+        return self._kb.index.automatic_lemmas(self._number, self._language(lang))
 
     def translations(self) -> dict[str, list[str]]:
         """The names in every language that has any."""
@@ -129,7 +134,7 @@ class Synset(BaseSynset):
             "lemmas": self.lemmas(),
             "gloss": self.definition(),
             "wikipedia": self.wikipedia(),
-        }
+        } | ({"automatic": {k: v._asdict() for k, v in made.items()}} if (made := self.automatic_lemmas()) else {})
 
     def _other(self, number: int) -> Self:
         return type(self)(self._kb, number, self.lang)

@@ -97,7 +97,7 @@ class Disambiguator:
         self._limits = limits
         self.index = index
         self.lexicon = lru_cache(_LEXICONS_KEPT)(self._lexicon)
-        self._describe = lru_cache(1 << 15)(self._description)
+        self.describe = lru_cache(1 << 15)(self._description)
 
     @cached_property
     def ranker(self) -> Ranker:
@@ -241,7 +241,7 @@ class Disambiguator:
                 if not request.backoff:
                     continue
                 best, share = 0, 0.0
-            about = self._describe(synsets[best], job.gloss_lang)
+            about = self.describe(synsets[best], job.gloss_lang)
             if job.kind and not self._is_of_kind(about, job.kind):
                 continue
             annotations.append({**job.fragment(mention), **about, "score": round(present * share, 4)})
@@ -254,7 +254,7 @@ class Disambiguator:
                 rivals = sorted((each for each in range(len(synsets)) if each != best), key=lambda each: -scores[each])
                 if request.alternatives:
                     annotations[-1]["alternatives"] = [
-                        {**self._describe(synsets[each], job.gloss_lang), "score": round(present * scores[each], 4)}
+                        {**self.describe(synsets[each], job.gloss_lang), "score": round(present * scores[each], 4)}
                         for each in rivals[: request.alternatives]
                         if present * scores[each] >= request.threshold
                     ]

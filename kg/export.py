@@ -34,7 +34,19 @@ UNPUBLISHED = {
     "filed": "synset TEXT, category TEXT, of_people BOOLEAN, of_upkeep BOOLEAN",
 }
 
-_FLAGS = ("CAPITALISED", "ACRONYM", "FORM", "PARTIAL", "EXTRA", "STUB", "OWN", "ALIAS", "SURNAME", "ANCHOR")
+_FLAGS = (
+    "CAPITALISED",
+    "ACRONYM",
+    "FORM",
+    "PARTIAL",
+    "EXTRA",
+    "STUB",
+    "OWN",
+    "ALIAS",
+    "SURNAME",
+    "ANCHOR",
+    "AUTOMATIC",
+)
 _SIGNATURES_PER_JOB = 5000
 _GLOSSES_PER_JOB = 10_000
 

@@ -33,6 +33,7 @@ class Limits:
 
     text_characters: int = _limit(5_000_000, "length of a text to disambiguate")
     batch_items: int = _limit(1000, "texts or queries in one request")
+    parallel_characters: int = _limit(500_000, "length of the sentence pairs in one HTTP request")
     body_megabytes: int = _limit(32, "size of an HTTP request's body")
     client_seconds: int = _limit(20, "time that a client may stall while it sends or reads")
     similarity_pairs: int = _limit(50_000, "pairs of words in an HTTP request")

@@ -8,7 +8,7 @@ from werkzeug.routing import BaseConverter
 
 from shinar.ontology.iris import COLLECTIONS
 from shinar.release.settings import Limits, kb_folder
-from shinar.server import annotator, api, errors, linked_data, metrics, pages, similarity, sparql, taxonomy
+from shinar.server import annotator, api, errors, linked_data, metrics, pages, parallel, similarity, sparql, taxonomy
 from shinar.server.current import Current
 from shinar.server.front import Front
 from shinar.server.game.routes import add_game
@@ -44,6 +44,7 @@ def create_app(
         linked_data,
         metrics,
         pages,
+        parallel,
         similarity,
         sparql,
         taxonomy,

@@ -1,6 +1,7 @@
 """WiBi: from first sentences and categories to the two taxonomies, and what users then see."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli import building, dumping, lexical, linking, releases, serving, similarity, votes
+from shinar.cli import building, dumping, filling, lexical, linking, parallel, releases, serving, similarity, votes
 from shinar.release.errors import ShinarError
 
 
@@ -23,6 +23,7 @@ for _command in (
     releases.rebase,
     releases.pack,
     releases.unpack,
+    filling.fill,
     serving.serve,
     serving.query,
     dumping.dump,
@@ -36,6 +37,7 @@ for _command in (
     similarity.neighbours,
     similarity.vector,
     similarity.taxonomy,
+    parallel.project,
 ):
     shinar.add_command(_command)
 

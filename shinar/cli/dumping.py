@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli.options import kb_option, open_kb
+from shinar.cli.options import automatic_option, kb_option, open_kb
 from shinar.release.errors import InputError
 from shinar.sparql.formats import GRAPH_FORMATS, named_formats
 
@@ -25,6 +25,7 @@ _PARTS = {
 @click.command()
 @click.argument("part", type=click.Choice(list(_PARTS), case_sensitive=False), default="triples")
 @kb_option
+@automatic_option
 @click.option(
     "--format",
     "output",
