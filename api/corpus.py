@@ -11,7 +11,7 @@ import numpy as np
 import pyoxigraph as ox
 
 from shinar.api.synset import Synset
-from shinar.disambiguation.corpus import HEURISTICS, Article, articles, articles_about
+from shinar.disambiguation.corpus import HEURISTICS, Article, articles, articles_about, row_groups_about
 from shinar.disambiguation.lemmas import base_forms
 from shinar.ontology.ids import wikipedia_page, wikipedia_url
 from shinar.ontology.iris import source_path
@@ -40,6 +40,9 @@ class Corpus:
     def articles(self, languages: Sequence[str] = ()) -> Iterator[dict[str, Any]]:
         """Each with its text and its annotations, which have the shape of the disambiguator's."""
         return map(self._as_dict, self._read(languages))
+
+    def has_article(self, synset: Synset) -> bool:
+        return bool(row_groups_about(self._kb.export, synset.number))
 
     def article(self, synset: Synset) -> dict[str, Any]:
         """The one about a synset, in its language if there are several."""

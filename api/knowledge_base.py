@@ -38,8 +38,8 @@ from shinar.sparql.subsets import Subset, sources_under
 
 if TYPE_CHECKING:
     from shinar.api.corpus import Corpus
-    from shinar.api.vectors import Similarity, Vectors
     from shinar.api.parallel import Given
+    from shinar.api.vectors import Similarity, Vectors
     from shinar.disambiguation.disambiguator import Disambiguator
     from shinar.disambiguation.parallel.bitext import Bitext
     from shinar.disambiguation.parallel.pairs import Projected

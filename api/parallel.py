@@ -1,6 +1,5 @@
-"""Parallel text in Python and over HTTP."""
+"""Parallel text, as Python gives it."""
 
-import codecs
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,23 +10,11 @@ import msgspec
 from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.parallel.bitext import Bitext
 from shinar.disambiguation.parallel.pairs import Pair, Projected
-from shinar.disambiguation.parallel.projector import Projector, Summary
+from shinar.disambiguation.parallel.projector import Projector
 from shinar.disambiguation.parallel.versions import Converter
-from shinar.release.errors import InputError, TooLargeError
-from shinar.release.settings import Limits
+from shinar.release.errors import InputError
 
 Given = Pair | Mapping[str, Any] | Sequence[str]
-
-_EXAMPLE = '{"langs": ["en", "it"], "pairs": [{"source": "the bank", "target": "la riva"}]}'
-# An empty pair is not free: its record is about as long as that of a pair with this many characters.
-_LEAST_CHARACTERS = 20
-
-
-class _Request(msgspec.Struct):
-    langs: list[str]
-    pairs: list[Pair]
-    method: str | None = None
-    mode: str | None = None
 
 
 def project(
@@ -53,20 +40,3 @@ def _pair(given: Given, number: int) -> Pair:
     except msgspec.ValidationError as error:
         raise InputError(f'Pair {number}: {error}. A pair looks like ("the bank", "la riva").') from error
     return msgspec.structs.replace(pair, line=pair.line or number)
-
-
-def answer(disambiguator: Disambiguator, body: bytes, limits: Limits) -> dict[str, Any]:
-    """To a request in JSON."""
-    try:
-        request = msgspec.json.decode(body.removeprefix(codecs.BOM_UTF8), type=_Request)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise InputError(f"Cannot read the request: {str(error)[:300]}. Send JSON such as {_EXAMPLE}.") from error
-    size = sum(max(_LEAST_CHARACTERS, len(pair.source) + len(pair.target)) for pair in request.pairs)
-    if size > limits.parallel_characters:
-        limit = limits.cite("parallel_characters")
-        raise TooLargeError(f"The pairs count as {size:,} characters, over {limit}. Send them in parts.")
-    records = list(project(disambiguator, request.pairs, request.langs, request.method, request.mode, None))
-    summary = Summary()
-    for record in records:
-        summary.count(record)
-    return {"pairs": records, "summary": dict(summary)}

@@ -11,6 +11,7 @@ from shinar.api import wire
 from shinar.api.base import BaseKnowledgeBase, BaseSynset, Completion, Edge
 from shinar.disambiguation.request import Request, Result
 from shinar.release import errors
+from shinar.release.names import Automatic
 from shinar.sparql.store import Gloss, Picture, Sense
 
 T = TypeVar("T")
@@ -61,6 +62,9 @@ class RemoteSynset(BaseSynset):
     def wikipedia(self, lang: str | None = None) -> str | None:
         return self._in(lang).wikipedia
 
+    def automatic_lemmas(self, lang: str | None = None) -> dict[str, Automatic]:
+        return {lemma: Automatic(**made) for lemma, made in self._in(lang).automatic.items()}
+
     def translations(self) -> dict[str, list[str]]:
         return self._kb.get("translations", wire.Translations, q=self.id).synsets[0].translations
 
@@ -86,7 +90,8 @@ class RemoteSynset(BaseSynset):
         return list(self._details(None).members)
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self._summary, name) for name in wire.Summary.__struct_fields__}
+        fields = msgspec.to_builtins(self._summary).items()
+        return {name: value for name, value in fields if name in wire.Summary.__struct_fields__}
 
     def edges(self, *relations: str) -> list[Edge[Self]]:
         edges: list[Edge[Self]] = []
@@ -120,10 +125,11 @@ class RemoteSynset(BaseSynset):
 
 
 class RemoteKnowledgeBase(BaseKnowledgeBase[RemoteSynset]):
-    def __init__(self, url: str, timeout: float) -> None:
+    def __init__(self, url: str, timeout: float, *, automatic: bool = True) -> None:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/") + "/"
         self._timeout = timeout
         self._session = requests.Session()
+        self._session.params = {} if automatic else {"automatic": "false"}
         # Looking for proxies and credentials in the environment would cost more than each request.
         self._session.proxies = requests.utils.get_environ_proxies(self.url)
         self._session.verify = self._session.merge_environment_settings(self.url, {}, None, True, None)["verify"]

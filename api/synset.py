@@ -96,7 +96,8 @@ class Synset(BaseSynset):
         return [[self._other(each) for each in path] for path in self._kb.network.hypernym_paths(self._number)]
 
     def shortest_path(self, other: Self | str, via: str = "all") -> list[Edge[Self]] | None:
-        steps = self._kb.network.shortest_path(self._number, self._kb.index.resolve(getattr(other, "id", other)), via)
+        target = self._kb.index.resolve(other if isinstance(other, str) else other.id)
+        steps = self._kb.network.shortest_path(self._number, target, via)
         return None if steps is None else [Edge(name, self._other(each)) for name, each in steps]
 
     def wikipedia(self, lang: str | None = None) -> str | None:

@@ -1,6 +1,6 @@
 """The JSON API's requests and answers. These same definitions validate it, describe it and read it back."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 from msgspec import Meta, Struct
 
@@ -60,7 +60,17 @@ class Batch(Struct):
     requests: list[Request]
 
 
-class Summary(Struct):
+class Named(TypedDict):
+    id: str
+    label: str
+
+
+class Evidence(TypedDict):
+    confidence: float
+    evidence: str
+
+
+class Summary(Struct, kw_only=True, omit_defaults=True):
     """A synset in one language."""
 
     id: str
@@ -71,9 +81,10 @@ class Summary(Struct):
     lemmas: list[str]
     gloss: str
     wikipedia: str | None
+    automatic: Annotated[dict[str, Evidence], Meta(description="Those of the lemmas that gap filling made.")] = {}
 
 
-class Details(Summary):
+class Details(Summary, kw_only=True):
     senses: list[Sense]
     glosses: list[Gloss]
     examples: list[Gloss]
@@ -83,7 +94,7 @@ class Details(Summary):
     links: list[str]
 
 
-class Translated(Summary):
+class Translated(Summary, kw_only=True):
     translations: dict[str, list[str]]
 
 

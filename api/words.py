@@ -105,7 +105,8 @@ class Words:
         whole = range(low, bisect_left(spellings, key + "\0", low, high))
         places = {*whole, *(low + best).tolist()}
         ordered = sorted(places, key=lambda each: (each not in whole, -weights[each], each))
-        return [self._written(int(numbers[each]), lang) for each in ordered if weights[each] > 0][:limit]
+        names = (int(numbers[each]) for each in ordered if weights[each] > 0)
+        return [self._written(name, lang) for name in names if self._senses(name, POS, ALIAS | FORM)][:limit]
 
     def corrections(self, text: str, lang: str, limit: int) -> list[tuple[str, int]]:
         """The commonest words that are one slip of the hand away."""

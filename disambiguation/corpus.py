@@ -65,12 +65,16 @@ def articles(export: Path, languages: Collection[str] = ()) -> Iterator[Article]
     return (article for article in every if not languages or article.lang in languages)
 
 
+def row_groups_about(export: Path, synset: int) -> list[int]:
+    if not (folder := corpus_file(export).parent).exists():
+        return []
+    rows = load_array(folder, "groups.synsets").searchsorted([synset, synset + 1])
+    return sorted(set(load_array(folder, "groups.numbers")[slice(*rows)].tolist()))
+
+
 def articles_about(export: Path, synset: int) -> list[Article]:
     """One from each Wikipedia that has it."""
-    file = _open(export)
-    groups = load_array(corpus_file(export).parent, "groups.synsets")
-    places = load_array(corpus_file(export).parent, "groups.numbers")[slice(*groups.searchsorted([synset, synset + 1]))]
-    table = file.read_row_groups(sorted(set(places.tolist())), use_threads=False)
+    table = _open(export).read_row_groups(row_groups_about(export, synset), use_threads=False)
     return list(_rows(table.filter(table["synset"].to_numpy() == synset)))
 
 

@@ -139,7 +139,7 @@ def _save_names(db: Database, index: NameIndex, lang: str, folder: Path) -> None
     found = columns(db, f"SELECT synset, first, last FROM sew_people WHERE lang = '{lang}'")
     for part, name in enumerate(("first", "last")):
         people[found["synset"], part] = phrase_hashes(found[name].tolist())[0]
-    arrays = (
+    arrays: tuple[Array, ...] = (
         hash_table(keys),
         flags,
         words,

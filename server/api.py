@@ -19,7 +19,6 @@ blueprint = Blueprint("api", __name__)
 get, post = (partial(operation, blueprint, method) for method in ("GET", "POST"))
 
 _EXAMPLE = {"text": "He sat on the bank of the river and fished.", "lang": "en"}
-_EXAMPLES = {"/api/disambiguate": _EXAMPLE, "/api/disambiguate/batch": {"requests": [_EXAMPLE, {"text": "A dog"}]}}
 
 
 def summary(synset: Synset) -> wire.Summary:
@@ -42,7 +41,7 @@ def openapi() -> Response:
 
 @blueprint.get("/api/")
 def console() -> Response:
-    return page("api.html", spec=description(), examples=_EXAMPLES, public=public_root())
+    return page("api.html", spec=description(), public=public_root())
 
 
 @get("/api/search")
@@ -118,13 +117,13 @@ def shortest_path(asked: wire.Between) -> wire.Path:
     return wire.Path(summary(source), None if steps is None else _steps(steps))
 
 
-@post("/api/disambiguate")
+@post("/api/disambiguate", _EXAMPLE)
 def disambiguate(asked: Request) -> Result:
     """Link a text to senses and entities."""
     return current_kb().disambiguate(asked)
 
 
-@post("/api/disambiguate/batch")
+@post("/api/disambiguate/batch", {"requests": [_EXAMPLE, {"text": "A dog"}]})
 def disambiguate_batch(asked: wire.Batch) -> wire.Results:
     """Link several texts. One that is refused does not stop the others."""
     kb, answer = current_kb(), wire.Results([], [])

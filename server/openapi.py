@@ -16,6 +16,7 @@ from shinar.server.responses import json_response
 
 View = TypeVar("View", bound=Callable[[Any], Any])
 
+_ABOUT = "Every call also takes `?automatic=false`, which leaves out the senses that gap filling made."
 _FAILURES = {
     "400": "A malformed request, or an unknown language, mode or relation.",
     "404": "An unknown id, or a knowledge base that lacks what is needed.",
@@ -29,23 +30,24 @@ class Operation(NamedTuple):
     summary: str
     asked: Any
     answered: Any
+    example: object
 
 
 OPERATIONS: list[Operation] = []
 
 
-def operation(blueprint: Blueprint, method: str, path: str) -> Callable[[View], View]:
+def operation(blueprint: Blueprint, method: str, path: str, example: object = None) -> Callable[[View], View]:
     """For a function from a Struct to what JSON can hold. GET fills the Struct from the query, and POST from JSON."""
 
     def register(function: View) -> View:
         asked, answered = get_type_hints(function).values()
-        OPERATIONS.append(Operation(method, path, inspect.getdoc(function) or "", asked, answered))
+        OPERATIONS.append(Operation(method, path, inspect.getdoc(function) or "", asked, answered, example))
 
         @wraps(function)
         def view() -> Response:
             # The body is JSON whatever its type says: curl calls it a form unless told otherwise.
             return json_response(
-                function(_parameters(asked) if method == "GET" else parse_json(request.get_data(), asked))
+                function(parameters(asked) if method == "GET" else parse_json(request.get_data(), asked))
             )
 
         blueprint.add_url_rule(path, view_func=view, methods=[method])
@@ -59,7 +61,7 @@ def _lists(shape: Any) -> set[str]:
     return {name for name, kind in get_type_hints(shape).items() if get_origin(kind) is list}
 
 
-def _parameters(shape: Any) -> Any:
+def parameters(shape: Any) -> Any:
     given: dict[str, Any] = request.args.to_dict()
     for name in _lists(shape) & given.keys():
         given[name] = [item for listed in request.args.getlist(name) for item in listed.split(",") if item]
@@ -75,14 +77,14 @@ def description() -> dict[str, Any]:
     shapes = [Failure, *(shape for each in OPERATIONS for shape in (each.asked, each.answered))]
     references, schemas = msgspec.json.schema_components(shapes, ref_template="#/components/schemas/{name}")
 
-    def content(shape: Any) -> dict[str, Any]:
-        return {"content": {"application/json": {"schema": references[shapes.index(shape)]}}}
+    def content(shape: Any, **more: object) -> dict[str, Any]:
+        return {"content": {"application/json": {"schema": references[shapes.index(shape)], **more}}}
 
     paths: dict[str, Any] = {}
-    for method, path, summary, asked, answered in OPERATIONS:
+    for method, path, summary, asked, answered, example in OPERATIONS:
         failures = {status: {"description": cause, **content(Failure)} for status, cause in _FAILURES.items()}
         about: dict[str, Any] = {
-            "operationId": path.removeprefix("/api/").replace("/", "-") + "-get" * (path in paths),
+            "operationId": path.removeprefix("/api/").replace("/", "-") + f"-{method.lower()}" * (path in paths),
             "summary": summary,
             "responses": {"200": {"description": "The answer.", **content(answered)}, **failures},
         }
@@ -93,11 +95,11 @@ def description() -> dict[str, Any]:
                 for name, schema in fields["properties"].items()
             ]
         else:
-            about["requestBody"] = {"required": True, **content(asked)}
+            about["requestBody"] = {"required": True, **content(asked, example=example)}
         paths.setdefault(path, {})[method.lower()] = about
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Shinar", "version": version("shinar")},
+        "info": {"title": "Shinar", "version": version("shinar"), "description": _ABOUT},
         "paths": paths,
         "components": {"schemas": schemas},
     }

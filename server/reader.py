@@ -58,6 +58,7 @@ class Reader:
     def state(self) -> dict[str, str]:
         state = {"lang": self.lang} if self.lang != "en" else {}
         state |= {} if self.chosen is None else {"to": ",".join(self.chosen)}
+        state |= {} if self.kb.index.automatic else {"automatic": "false"}
         return state | ({} if self.pictures else {"pictures": "off"})
 
     @cached_property
@@ -76,8 +77,8 @@ class Reader:
         )
 
     @staticmethod
-    def joined(names: list[str], lang: str) -> str:
-        return _COMMAS.get(lang, ", ").join(names)
+    def comma(lang: str) -> str:
+        return _COMMAS.get(lang, ", ")
 
     def label(self, synset: Synset) -> Text:
         lang = next((tag for tag in (synset.lang, "en") if synset.lemmas(tag)), None) or next(
@@ -100,6 +101,10 @@ class Reader:
         found = {each: self.kb.credits[each] for each in source_ids if each in self.kb.credits}
         self.cited |= found
         return [(credit, self.root + source_path(name)) for name, credit in found.items()]
+
+    @property
+    def has_filled_gaps(self) -> bool:
+        return any(each.automatic for each in self.kb.index.header.languages.values())
 
     def is_automatic(self, source_ids: list[str]) -> bool:
         return bool(source_ids) and self._automatic.issuperset(source_ids)

@@ -1,107 +1,150 @@
 """Similarity, neighbours and vectors: as JSON, and as a page."""
 
-from typing import Any
+from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
 from flask import Blueprint, Response, request
+from msgspec import Meta, Struct
 
+from shinar.api import wire
+from shinar.api.vectors import MOST_NEIGHBOURS
 from shinar.disambiguation.measures import DENSE, STRATEGIES
-from shinar.ontology.iris import synset_path
-from shinar.ontology.languages import language_name
-from shinar.release.errors import InputError, TooLargeError
+from shinar.release.errors import InputError, NotFoundError, TooLargeError
 from shinar.server.current import current_kb
 from shinar.server.errors import status_of
-from shinar.server.responses import json_response, page
+from shinar.server.openapi import operation
+from shinar.server.responses import page
 
 blueprint = Blueprint("similarity", __name__)
 
 # A pair costs the other methods about this many times what it costs a dense one.
 _SLOWER = 1000
 
+Method = Annotated[str, Meta(description="Such as blend, graph, unified or wu-palmer.")]
+Strategy = Annotated[str, Meta(description=f"How words' senses combine: {', '.join(STRATEGIES)}.")]
+Count = Annotated[int, Meta(ge=1, le=MOST_NEIGHBOURS)]
 
-class _Pairs(msgspec.Struct, forbid_unknown_fields=True):
+
+class TwoWords(Struct):
+    a: wire.Word
+    b: Annotated[str, Meta(description="The other.", examples=["river"])]
+    lang: Annotated[str, Meta(description="One language for both, or two: en,it.", examples=["en"])] = "en"
+    method: Method = ""
+    strategy: Strategy = ""
+    pos: wire.Pos = ""
+
+
+class WordPairs(Struct, forbid_unknown_fields=True):
     pairs: list[tuple[str, str]]
     lang: str | list[str] = "en"
-    method: str | None = None
-    strategy: str | None = None
-    pos: str | None = None
+    method: Method | None = None
+    strategy: Strategy | None = None
+    pos: wire.Pos | None = None
 
 
-def required(name: str) -> str:
-    if not (value := request.args.get(name, "").strip()):
-        raise InputError(f"{request.path} needs the parameter `{name}`.")
-    return value
+class OfVector(Struct):
+    id: wire.Word
+    lang: wire.Lang = "en"
+    count: Count = 20
+    method: Method = ""
 
 
-def _options(*names: str) -> dict[str, Any]:
-    given: dict[str, Any] = {name: request.args[name] for name in names if request.args.get(name)}
-    if "count" in given:
-        given["count"] = request.args.get("count", 0, int)
-    return given
+class OfNeighbours(OfVector):
+    count: Count = 10
+    pos: wire.Pos = ""
+    exact: Annotated[bool, Meta(description="Search every synset, not only the near clusters.")] = False
 
 
-@blueprint.get("/api/similarity")
-def similarity() -> Response:
-    words = required("a"), required("b")
-    [found] = current_kb().vectors.similarities([words], **_options("lang", "method", "strategy", "pos"))
-    return json_response({"words": words, **found.to_dict()})
+class Glossed(wire.Named):
+    gloss: str
 
 
-@blueprint.post("/api/similarity")
-def similarities() -> Response:
+class Scored(Glossed):
+    score: float
+
+
+class Likeness(TypedDict):
+    words: NotRequired[list[str]]
+    score: Annotated[float | None, Meta(description="Null where it cannot be told, and then `reason` says why.")]
+    method: str
+    senses: list[Glossed] | None
+    reason: str | None
+
+
+class Likenesses(TypedDict):
+    results: list[Likeness]
+
+
+class Neighbours(wire.Named):
+    neighbours: list[Scored]
+
+
+class Vector(wire.Named, total=False):
+    vector: list[float] | None
+    dimensions: list[Scored]
+
+
+@operation(blueprint, "GET", "/api/similarity")
+def similarity(asked: TwoWords) -> Likeness:
+    """How alike two words or synsets are, and by which two senses."""
+    found = current_kb().similarity(
+        asked.a, asked.b, asked.lang, method=asked.method, strategy=asked.strategy, pos=asked.pos
+    )
+    return msgspec.convert({"words": [asked.a, asked.b], **found.to_dict()}, Likeness)
+
+
+@operation(blueprint, "POST", "/api/similarity", example={"pairs": [["cat", "dog"], ["bank", "river"]]})
+def similarities(asked: WordPairs) -> Likenesses:
+    """The same for many pairs."""
     kb = current_kb()
-    try:
-        given = msgspec.json.decode(request.get_data().removeprefix(b"\xef\xbb\xbf"), type=_Pairs)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f'Cannot use the request: {str(error)[:300]}. Send {{"pairs": [["cat", "dog"]]}}.') from error
-    dense = kb.vectors.method(given.method) in DENSE
-    if len(given.pairs) * (1 if dense else _SLOWER) > kb.limits.similarity_pairs:
+    dense = kb.vectors.method(asked.method) in DENSE
+    if len(asked.pairs) * (1 if dense else _SLOWER) > kb.limits.similarity_pairs:
         counting = "" if dense else f", of which a pair by this method counts for {_SLOWER:,}"
         raise TooLargeError(f"The request is over {kb.limits.cite('similarity_pairs')}{counting}. Send it in parts.")
-    found = kb.vectors.similarities(**msgspec.structs.asdict(given))
-    return json_response({"results": [each.to_dict() for each in found]})
+    found = kb.vectors.similarities(**msgspec.structs.asdict(asked))
+    return msgspec.convert({"results": [each.to_dict() for each in found]}, Likenesses)
 
 
-@blueprint.get("/api/neighbours")
-def neighbours() -> Response:
+@operation(blueprint, "GET", "/api/neighbours")
+def neighbours(asked: OfNeighbours) -> Neighbours:
+    """The synsets nearest to one, or to a word's likeliest sense."""
     vectors = current_kb().vectors
-    synset = vectors.sense(required("id"), **_options("lang"))
-    exact = request.args.get("exact", "").lower() in ("1", "true")
-    found = vectors.neighbours(synset, exact=exact, **_options("count", "method", "pos"))
-    return json_response({"id": synset.id, "label": synset.label(), "neighbours": [each.to_dict() for each in found]})
+    synset = vectors.sense(asked.id, asked.lang)
+    found = vectors.neighbours(synset, count=asked.count, method=asked.method, pos=asked.pos, exact=asked.exact)
+    near = [each.to_dict() for each in found]
+    return msgspec.convert({"id": synset.id, "label": synset.label(), "neighbours": near}, Neighbours)
 
 
-@blueprint.get("/api/vector")
-def vector() -> Response:
+@operation(blueprint, "GET", "/api/vector")
+def vector(asked: OfVector) -> Vector:
+    """An explicit vector's heaviest dimensions, or by a dense method its numbers."""
     vectors = current_kb().vectors
-    synset = vectors.sense(required("id"), **_options("lang"))
+    synset = vectors.sense(asked.id, asked.lang)
     found: dict[str, Any] = {"id": synset.id, "label": synset.label()}
-    if (method := request.args.get("method")) and vectors.method(method) in DENSE:
-        numbers = vectors.dense(synset, method=method)
-        return json_response(found | {"vector": None if numbers is None else numbers.astype(float).round(5).tolist()})
-    dimensions = vectors.explicit(synset, **_options("count", "method"))
-    return json_response(found | {"dimensions": [each.to_dict() for each in dimensions]})
+    if asked.method and vectors.method(asked.method) in DENSE:
+        numbers = vectors.dense(synset, method=asked.method)
+        found["vector"] = None if numbers is None else numbers.astype(float).round(5).tolist()
+    else:
+        dimensions = vectors.explicit(synset, count=asked.count, method=asked.method)
+        found["dimensions"] = [each.to_dict() for each in dimensions]
+    return msgspec.convert(found, Vector)
 
 
 @blueprint.get("/similarity")
 def form() -> Response:
-    kb, given = current_kb(), {"a": "", "b": "", "lang_a": "en", "lang_b": "en", **request.args.to_dict()}
-    values: dict[str, Any] = {
-        "form": given,
-        "languages": sorted(((tag, language_name(tag)) for tag in kb.languages), key=lambda pair: pair[1]),
-        "choices": {"method": kb.vectors.methods, "strategy": STRATEGIES},
-        "synset_path": synset_path,
-    }
-    if not (given["a"] and given["b"]):
-        return page("similarity.html", **values)
+    kb, lang = current_kb(), request.args.get("lang") or "en"
+    given = {"a": "", "b": "", "lang_a": lang, "lang_b": lang, **request.args.to_dict()}
+    values: dict[str, Any] = {"form": given, "choices": {"method": kb.vectors.methods, "strategy": STRATEGIES}}
+    chosen = []
     try:
-        languages = given["lang_a"], given["lang_b"]
-        [found] = kb.vectors.similarities([(given["a"], given["b"])], languages, **_options("method", "strategy"))
-    except InputError as error:
+        if given["a"] and given["b"]:
+            options = {name: given.get(name) for name in values["choices"]}
+            found = kb.similarity(given["a"], given["b"], (given["lang_a"], given["lang_b"]), **options)
+            values |= {"found": found, "message": found.reason}
+            chosen = [each for each in (found.first, found.second) if each]
+        elif given["a"]:
+            chosen = [kb.vectors.sense(given["a"], given["lang_a"])]
+    except (InputError, NotFoundError) as error:
         return page("similarity.html", status_of(error), message=str(error), **values)
-    senses = [
-        (each, kb.vectors.neighbours(each), kb.vectors.explicit(each, count=12))
-        for each in (found.first, found.second)
-        if each
-    ]
-    return page("similarity.html", found=found, message=found.reason, senses=senses, **values)
+    senses = [(each, kb.vectors.neighbours(each), kb.vectors.explicit(each, count=12)) for each in chosen]
+    return page("similarity.html", senses=senses, **values)

@@ -37,11 +37,11 @@ def open(
     return KnowledgeBase(folder, limits=limits, automatic=automatic)
 
 
-def connect(url: str, *, timeout: float = 120) -> "RemoteKnowledgeBase":
+def connect(url: str, *, timeout: float = 120, automatic: bool = True) -> "RemoteKnowledgeBase":
     """The knowledge base that a Shinar server has, with the same methods as one on disk."""
     from shinar.api.remote import RemoteKnowledgeBase
 
-    return RemoteKnowledgeBase(url, timeout)
+    return RemoteKnowledgeBase(url, timeout, automatic=automatic)
 
 
 def __getattr__(name: str) -> Any:

@@ -90,6 +90,10 @@ def test_the_filter_on_the_command_line_and_over_http(filled_home):
         for query, count in {"": 1, "?automatic=false": 0}.items():
             answer = requests.post(f"{url}api/disambiguate{query}", json={"text": "topo", "lang": "it"}, timeout=60)
             assert len(answer.json()["annotations"]) == count
+            with shinar.connect(url, automatic=not query) as remote:
+                assert len(remote.complete("top", "it")) == len(remote.synset(MOUSE).automatic_lemmas("it")) == count
+            found = requests.get(f"{url}{query}", {"q": "mouse", "to": "it"}, timeout=60).text
+            assert (found.count('title="Automatic, confidence'), "automatic translations" in found) == (count, True)
 
 
 def test_projected_text_gives_counts_but_no_sense_and_no_unaided_guess(full):

@@ -68,7 +68,7 @@ def own_sentences(synset: int, lexicon: Lexicon, store: Store) -> Iterator[Sente
     opening = {"n": "" if names[0][0].isupper() else "the ", "v": "to "}.get(index.ids[synset][-1], "")
     use = Use(len(opening), len(opening) + len(names[0]), synset)
     yield Sentence(f"{opening}{names[0]}: {' '.join(gloss)}".rstrip(": "), (use,))
-    examples = [each.text for each in store.glosses(index.ids[synset], examples=True) if each.lang == "en"]
+    examples = [each.text for each in store.glosses(index.ids[synset], "en", examples=True)]
     for text in examples[:_MOST_EXAMPLES]:
         if len(text.split()) <= MOST_WORDS and (spans := tag_example(lexicon, synset, text).spans):
             yield Sentence(text, (Use(spans[0].start, spans[0].end, synset),))

@@ -16,7 +16,8 @@ export const said = (text, lang) => element("bdi", { lang: lang || undefined, di
 
 export function address(path, parameters = {}) {
   const url = new URL(path, root);
-  url.search = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
+  const automatic = new URLSearchParams(location.search).get("automatic");
+  url.search = new URLSearchParams(Object.entries({ automatic, ...parameters }).filter(([, value]) => value));
   return url;
 }
 
