@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import pyoxigraph as ox
 from lxml import etree
 
+from shinar.disambiguation.nif import read_texts
 from shinar.disambiguation.request import WIKIPEDIA, Request, Span, parse_pos
 from shinar.release.errors import InputError, NotFoundError
 from shinar.release.names import NameIndex
@@ -18,8 +18,6 @@ from shinar.release.names import NameIndex
 # Each instance's right synset ids. One that the knowledge base lacks stays as it was written, and matches nothing.
 Key = dict[str, list[str]]
 
-_NIF = "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#"
-_IDENTITY = "http://www.w3.org/2005/11/its/rdf#taIdentRef"
 _TREEBANK_MARKS = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")"}
 
 
@@ -192,33 +190,17 @@ def _lines(content: str, index: NameIndex, lang: str | None) -> Corpus:
 
 
 def _nif(content: str, index: NameIndex, lang: str | None) -> Corpus:
-    facts: defaultdict[str, defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for quad in ox.parse(content, ox.RdfFormat.TURTLE, lenient=True):
-        facts[str(quad.subject)][quad.predicate.value.removeprefix(_NIF)].append(quad.object)
-    documents = {
-        node: Document(Request(text.value, lang or text.language, spans=[]), {})
-        for node, its in facts.items()
-        for text in its["isString"][:1]
-    }
-    corpus = Corpus(list(documents.values()))
-    for node, its in facts.items():
-        if not its[_IDENTITY]:
-            continue
-        if not (its["beginIndex"] and its["endIndex"] and its["referenceContext"]):
-            raise InputError(f"{node} lacks its nif:beginIndex, nif:endIndex or nif:referenceContext.")
-        if (document := documents.get(str(its["referenceContext"][0]))) is None:
-            # Published corpora have a few.
-            corpus.skipped.append(node)
-            continue
-        bounds = int(its["beginIndex"][0].value), int(its["endIndex"][0].value)
-        if bounds not in document.instances:
-            document.request.spans.append(Span(*bounds))  # type: ignore[union-attr]
-        answers = corpus.key.setdefault(document.instances.setdefault(bounds, node[1:-1]), [])
-        answers += [_synset_id(index, each.value) for each in its[_IDENTITY]]
-    for document in corpus.documents:
+    texts, lost = read_texts(ox.parse(content, ox.RdfFormat.TURTLE, lenient=True))
+    corpus = Corpus([], skipped=[str(phrase.node) for phrase in lost if phrase.identities])
+    for text in texts:
+        linked = [phrase for phrase in text.phrases if phrase.identities]
+        instances: dict[tuple[int, int], str] = {}
+        for phrase in linked:
+            answers = corpus.key.setdefault(instances.setdefault((phrase.start, phrase.end), phrase.node.value), [])
+            answers += [_synset_id(index, each) for each in phrase.identities]
+        request = Request(text.text, lang or text.lang, spans=[Span(*bounds) for bounds in instances])
         # Such a corpus asks which article is meant, which a sentence's few spans cannot show by themselves.
-        if any(
-            "pedia.org/" in each.value for node in document.instances.values() for each in facts[f"<{node}>"][_IDENTITY]
-        ):
-            document.request.inventory = WIKIPEDIA
+        if any("pedia.org/" in each for phrase in linked for each in phrase.identities):
+            request.inventory = WIKIPEDIA
+        corpus.documents.append(Document(request, instances))
     return corpus

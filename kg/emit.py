@@ -32,7 +32,7 @@ _STATEMENTS = {
         '; shinar:weight ', weight::DECIMAL(4, 2), '; shinar:notice ' || literal(nullif(notice, '')),
         CASE WHEN regexp_full_match(url, '{_WEB_ADDRESS}') THEN '; foaf:homepage <' || url || '>' END,
         '; dcterms:license ', licence_iri(id, licence), '. ',
-        licence_iri(id, licence), ' rdfs:label ', literal(licence_name(licence)))""",
+        licence_iri(id, licence), ' rdfs:label ', literal(licence))""",
     "synsets": """concat(
         synset_iri(id), ' a ontolex:LexicalConcept', if(entity, ', shinar:NamedEntity', ''),
         '; dcterms:identifier ', literal(id), '; wn:partOfSpeech wn:', pos_name(pos),
@@ -152,10 +152,6 @@ def _standard_licence(name: str) -> str:
     return name if re.fullmatch(_WEB_ADDRESS, name) else _LICENCES.get(name, "")
 
 
-def _licence_name(name: str) -> str:
-    return re.sub(r"^CC[ -]BY", "CC BY", name).replace("BY SA", "BY-SA")
-
-
 def _define_macros(db: Database, base_iri: str) -> None:
     def iri(path: str, fragment: str = "''") -> str:
         """SQL for an IRI, from a path with `{columns}` in it."""
@@ -164,7 +160,6 @@ def _define_macros(db: Database, base_iri: str) -> None:
     for function in (ids.wikipedia_url, ids.dbpedia_iri, iris.iri_path, iris.unslug, languages.language_name):
         define_function(db, function.__name__, function)
     define_function(db, "standard_licence", _standard_licence)
-    define_function(db, "licence_name", _licence_name)
     pos_names = " ".join(f"WHEN '{letter}' THEN '{name}'" for letter, name in PARTS_OF_SPEECH.items())
     gloss = "concat('#', if(example, 'example', 'gloss'), '-', lang, '-', number)"
     db.execute(rf"""

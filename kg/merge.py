@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import pyarrow as pa
+import wordfreq
+
 from shinar.kg.corrections import correct_hypernyms, stage_corrections
 from shinar.kg.database import Database, define_function, run_script, scalar
 from shinar.kg.members import find_members
@@ -61,6 +64,18 @@ def resolve(db: Database, *, keep_link_targets: bool) -> None:
     run_script(db, "resolve.sql")
 
 
+def _register_common_words(db: Database) -> None:
+    """Each language's commonest words, case-folded, in bands from the commonest down."""
+    lists = {lang: {"hr": "sh", "sr": "sh"}.get(lang, lang) for (lang,) in db.sql("FROM languages").fetchall()}
+    rows = [
+        (lang, band, words)
+        for lang, name in lists.items()
+        if name in wordfreq.available_languages("small")
+        for band, words in enumerate(wordfreq.get_frequency_list(name, "small"))
+    ]
+    db.register("word_bands", pa.table(list(zip(*rows, strict=True)), ["lang", "band", "words"]))
+
+
 def merge(db: Database, recipe: Recipe, corrections: Corrections) -> dict[str, int]:
     """Fill the merged tables, and return the number of rows left out for each cause."""
     resolve(db, keep_link_targets=recipe.keep_link_targets)
@@ -69,6 +84,7 @@ def merge(db: Database, recipe: Recipe, corrections: Corrections) -> dict[str, i
     db.execute("CREATE TABLE languages AS SELECT unnest(?) AS lang", [_choose_languages(db, recipe.languages)])
     find_members(db, corrections)
     stage_corrections(db, corrections)
+    _register_common_words(db)
     run_script(db, "merge.sql")
     correct_hypernyms(db)
     for problem, query in _FAULTS.items():

@@ -94,17 +94,19 @@ DELETE FROM merges WHERE synset NOT IN (SELECT id FROM synsets);
 CREATE TABLE entries AS
 SELECT lang, lemma, pos, slug(lemma) AS slug, count(*) - count(confidence) AS polysemy FROM merged_senses GROUP BY lang, lemma, pos;
 
--- WordNet's own order comes first, and automatic senses last. After that, agreement decides, and the sources' orders; then Latin binomials
--- and phrases yield to plain words, and a word with more senses is taken for the commoner word.
+-- WordNet's own order comes first, and automatic senses last. After that, agreement decides, and the sources' orders;
+-- then Latin binomials and phrases yield to plain words, and the commoner word wins, or failing that the more ambiguous.
 CREATE TABLE senses AS
 SELECT sense.* EXCLUDE (wordnet_position, position, support), slug,
     row_number() OVER (
         PARTITION BY sense.synset, sense.lang
         ORDER BY wordnet_position NULLS LAST, confidence DESC NULLS FIRST, sense.inexact, sense.support DESC, sense.position NULLS LAST,
-            english.name IS NOT NULL, contains(sense.lemma, ' '), polysemy DESC, sense.lemma
+            english.name IS NOT NULL, contains(sense.lemma, ' '), band NULLS LAST, polysemy DESC, sense.lemma
     ) AS rank
 FROM merged_senses AS sense
 JOIN entries USING (lang, lemma, pos)
+LEFT JOIN (SELECT lang, band, unnest(words) AS folded FROM word_bands) AS common
+    ON common.lang = sense.lang AND folded = replace(replace(lower(sense.lemma), 'ß', 'ss'), 'ς', 'σ')
 LEFT JOIN (SELECT DISTINCT synset, lower(lemma) AS name FROM merged_senses WHERE lang = 'en') AS english
     ON english.synset = sense.synset AND english.name = lower(sense.lemma);
 DROP TABLE merged_senses;

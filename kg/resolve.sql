@@ -10,7 +10,7 @@ CREATE MACRO wiki_of(id) AS split_part(id, ':', 2);
 
 CREATE TABLE sources AS 
 SELECT DISTINCT ON (id) * REPLACE (
-    tidy(title) AS title, tidy(licence) AS licence,
+    tidy(title) AS title, replace(regexp_replace(tidy(licence), '^CC-BY', 'CC BY'), 'BY SA', 'BY-SA') AS licence,
     regexp_replace(notice, '[\x00-\x08\x0b-\x1f\x{FFFE}\x{FFFF}]', '', 'g') AS notice
 ) FROM read_sources ORDER BY id, length(notice) DESC, title;
 

@@ -6,6 +6,7 @@ import rdflib
 from rdflib.namespace import DCTERMS, RDF, RDFS, SKOS
 from running import run
 
+import shinar
 from shinar.ontology.vocabulary import SHAPES
 
 BASE = "http://localhost:8000/"
@@ -63,6 +64,15 @@ def test_a_sense_names_every_source_that_has_it(kb):
         "https://creativecommons.org/licenses/by-sa/3.0/",
         "https://creativecommons.org/licenses/by/3.0/",
     ]
+
+
+def test_the_commoner_word_wins_a_tie(own_home, tmp_path):
+    rows = "".join(f"02084071-n\tdeu:lemma\t{word}\n" for word in ("Bello-Tier", "Hündin", "Hund"))
+    (tmp_path / "wn-data-deu.tab").write_text(f"# Hunde\tdeu\thttp://example.org/\tCC-BY SA 4.0\n{rows}")
+    run("build", "--kb", own_home, "--languages", "de", "--source", f"omw={tmp_path / 'wn-data-deu.tab'}")
+    with shinar.open(own_home) as kb:
+        assert kb.synset("wn:02084071n").lemmas("de") == ["Hund", "Hündin", "Bello-Tier"]
+        assert "CC BY-SA 4.0" in {each.licence for each in kb.credits.values()}
 
 
 def test_agreement_between_sources_ranks_translations(kb):
