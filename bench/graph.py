@@ -14,6 +14,8 @@ import sys
 import time
 from pathlib import Path
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 import numpy as np
 from measure import SHINAR, report, served
 

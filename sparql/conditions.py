@@ -19,6 +19,8 @@ _ANCHORED = re.compile(r"(?!.*\|)\^((?:[^\\.^$?*+()\[\]{}](?![?*{]))+)(\$\Z)?", 
 class Search(NamedTuple):
     text: str
     whole: bool
+    # In this very case.
+    exact: bool = False
 
 
 class Conditions(NamedTuple):
@@ -74,7 +76,8 @@ def one_of(left: Node, values: list[Node], prefixes: Mapping[str, str]) -> Condi
     if left.type == "var":
         return Conditions({text_of(left)[1:]: list(map(text_of, values))}, {}, {})
     if len(texts) == len(values) and (name := _spelling_of(left)):
-        return Conditions({}, {name: [Search(text, True) for text in texts]}, {})
+        exact = _operator(left) == "STR" and _bare(children(left)[0]).type == "var"
+        return Conditions({}, {name: [Search(text, True, exact) for text in texts]}, {})
     if len(texts) == len(values) and _operator(left) == "LANG" and (of := _bare(children(left)[0])).type == "var":
         return Conditions({}, {}, {text_of(of)[1:]: list(map(text_of, values))})
     return NO_CONDITIONS

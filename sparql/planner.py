@@ -4,9 +4,12 @@ Oxigraph's optimiser has no statistics. It does keep the order of a chain of LAT
 bindings of those before it.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import pyoxigraph as ox
 
 from shinar.sparql.conditions import NO_CONDITIONS, Conditions, conditions_of, one_of
 from shinar.sparql.counts import counted
@@ -37,6 +40,7 @@ _MOST_PATTERNS = 60
 # Each of the most selective few is tried as the first.
 _STARTS = 3
 _SELECTED_ROWS = 1000
+_ONE_STEP = re.compile(r"<[^<>]*>|[\w-]*:[\w-]*")
 
 
 class Scope(NamedTuple):
@@ -251,6 +255,10 @@ class _Planning:
             return Step(
                 table if len(terms) == 1 else f"{{ SELECT DISTINCT * {{ {table} }} }}", len(terms), len(terms), False
             )
+        searches = conditions.searches[name]
+        if all(each.exact for each in searches) and any(self._is_subject(name, each) for each in patterns):
+            self.general = False
+            return _values(name, [str(iri) for each in searches if (iri := _iri(each.text))])
         labelled = (each for each in patterns if each.kind == "triple" and variable(each.terms[2]) == name)
         verbs = ([constant(step, self.prefixes) for step in last_steps(each.node)] for each in labelled)
         labels = self.estimator.labels
@@ -258,12 +266,31 @@ class _Planning:
             return None
         self.general, terms = False, []
         languages = [each.value for tag in conditions.languages.get(name, ()) if (each := constant(tag, self.prefixes))]
-        for text, whole in conditions.searches[name]:
+        for text, whole, _ in searches:
             if (found := labels.like(text, whole=whole, languages=languages)) is None:
                 return None
-            terms = list(dict.fromkeys(terms + found))
-        # With an empty table, Oxigraph would drop the one row of a count.
-        return Step(f"VALUES ?{name} {{ {' '.join(terms) or 0} }}", len(terms), len(terms), False)
+            terms += found
+        return _values(name, terms)
+
+    def _is_subject(self, name: str, pattern: Element) -> bool:
+        """Then it is an IRI. A path may start from a literal."""
+        if pattern.kind != "triple" or variable(pattern.terms[0]) != name:
+            return False
+        verb = pattern.terms[1]
+        return bool(verb == "a" or variable(verb) or _ONE_STEP.fullmatch(verb))
+
+
+def _iri(text: str) -> ox.NamedNode | None:
+    try:
+        return ox.NamedNode(text)
+    except ValueError:
+        return None
+
+
+def _values(name: str, terms: list[str]) -> Step:
+    terms = list(dict.fromkeys(terms))
+    # With an empty table, Oxigraph would drop the one row of a count.
+    return Step(f"VALUES ?{name} {{ {' '.join(terms) or 0} }}", len(terms), len(terms), False)
 
 
 def _runs(group: list[Element]) -> list[tuple[list[Element], list[Element]]]:

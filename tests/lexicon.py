@@ -127,9 +127,9 @@ def write_wordnet(folder: Path, synsets=SYNSETS) -> dict[tuple[str, str], str]:
     return keys
 
 
-def write_nltk_data(folder: Path) -> Path:
+def write_nltk_data(folder: Path, synsets=SYNSETS) -> Path:
     corpora = folder / "corpora"
-    keys = write_wordnet(corpora / "wordnet")
+    keys = write_wordnet(corpora / "wordnet", synsets)
     _write(corpora, OMW)
 
     def element(token: str) -> str:

@@ -253,6 +253,23 @@ def test_a_search_from_the_index_finds_what_a_scan_does(labelled, search, text):
     )
 
 
+@pytest.mark.parametrize(
+    ("pattern", "condition", "looked_up"),
+    [
+        ("?s ?p ?l", 'STR(?s) IN ("urn:7", "URN:8", "urn:7", "no IRI", "urn:9"@en)', True),
+        ("?s rdfs:label ?l", '"a" = STR(?s)', True),
+        ("?s rdfs:label ?l", 'UCASE(STR(?s)) = "URN:7"', False),
+        ("?s ^rdfs:label ?l", 'STR(?s) = "a"', False),
+    ],
+)
+def test_an_iri_spelt_as_a_string_is_looked_up(labelled, pattern, condition, looked_up):
+    query = f"SELECT ?s ?l {{ {pattern} FILTER ({condition}) }}"
+    plan = labelled.prepare(query).text
+    assert ("VALUES" in plan) == looked_up
+    planned, written = (answer(labelled.store, each, prefixes=labelled.prefixes) for each in (plan, query))
+    assert planned == written
+
+
 def test_a_search_that_finds_nothing_still_counts(kb):
     query = 'SELECT (COUNT(*) AS ?n) { ?e rdfs:label ?l FILTER REGEX(?l, "^zz", "i") }'
     assert ("VALUES" in kb.explain(query), kb.query(query)) == (True, [{"n": ox.Literal(0)}])

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from unittest.mock import patch
 from xml.sax.saxutils import escape
 
 import lexicon
@@ -51,8 +50,7 @@ def write_sources(folder: Path) -> list[str]:
     synsets = [
         (*each[:3], "@ 00007846n, ~i 11081828n", each[4]) if each[2] == "striker" else each for each in lexicon.SYNSETS
     ]
-    with patch.object(lexicon, "SYNSETS", synsets + MORE_SYNSETS):
-        lexicon.write_nltk_data(folder)
+    lexicon.write_nltk_data(folder, synsets + MORE_SYNSETS)
     pages = "".join(
         f"<page>\n<title>{title}</title><revision><text>{escape(text)}</text></revision>\n</page>\n"
         for title, text in PAGES.items()
