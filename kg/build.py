@@ -12,6 +12,7 @@ from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.encoder import role_for
 from shinar.disambiguation.similarity import Measurer
 from shinar.kg import core_data, wikimedia_data
+from shinar.kg.checkpoint import Checkpoint, Loaded
 from shinar.kg.database import Database, columns, open_database, scalar
 from shinar.kg.disk import naming_full_disk, require_space
 from shinar.kg.emit import load_store
@@ -55,7 +56,9 @@ def build(home: Home, recipe: Recipe, cache: Path, progress: Progress, resources
             sources = [*_locate(corpora, recipe, cache, progress), *_dumps(recipe, cache, progress), *recipe.sources]
             inputs, tables = read_sources(sources, cache, executor, progress)
         with home.draft() as (name, folder):
-            manifest = _write_release(name, folder, recipe, corrections, inputs, tables, models, progress, resources)
+            manifest = _write_release(
+                home, name, folder, recipe, corrections, inputs, tables, models, progress, resources
+            )
         save_recipe(home.recipe, recipe)
     return manifest
 
@@ -94,6 +97,7 @@ def cache_lock(cache: Path) -> Iterator[None]:
 
 
 def _write_release(
+    home: Home,
     name: str,
     folder: Path,
     recipe: Recipe,
@@ -104,28 +108,22 @@ def _write_release(
     progress: Progress,
     resources: Resources,
 ) -> Manifest:
-    scratch, store, export = folder / "scratch", folder / "store", folder / "export"
+    scratch, export, checkpoint = folder / "scratch", folder / "export", Checkpoint(home.folder)
     scratch.mkdir()
-    with open_database(scratch, tables, resources.database_bytes) as db:
-        with progress.stage("Merging"):
-            skipped = merge(db, recipe, corrections)
-        with progress.stage("Building the taxonomy"):
-            skipped |= build_taxonomy(db)
-        counted = ("languages", "synsets", "entries", "senses", "glosses", "relations", "merges")
-        counts = {table: scalar(db, f"SELECT count(*) FROM {table}") for table in counted}
-        counts["inferred hypernyms"] = scalar(db, "SELECT count(*) FROM inferred")
-        edges = scalar(db, "SELECT (SELECT count(*) FROM page_links) + (SELECT count(*) FROM claims)")
-        require_space(folder.parent.parent, disk_needed(counts["senses"], counts["synsets"], edges), "The build")
-        # In the export, so that they go wherever it is copied.
-        credits = _write_licences(db, export / "licences")
+    export.mkdir()
+
+    def load() -> Loaded:
+        with open_database(scratch, tables, resources.database_bytes) as db:
+            return _merge_and_load(db, checkpoint, recipe, corrections, progress)
+
+    loaded = checkpoint.reach((recipe, corrections, [each.name for each in tables]), load, progress)
+    counts = loaded.counts
+    with open_database(scratch, tables, resources.database_bytes) as db, resources.executor(home.folder) as executor:
         for table in UNPUBLISHED:
-            db.sql(f"FROM {table}").write_parquet(str(scratch / f"{table}.parquet"))
-        properties = claimed_properties(db)
-        load_store(db, store, recipe.base_iri, progress)
-    with open_database(scratch, tables, resources.database_bytes) as db, resources.executor(folder) as executor:
-        for table in UNPUBLISHED:
-            db.read_parquet(str(scratch / f"{table}.parquet")).create_view(table)
-        counts["triples"] = read_back(db, store, recipe.base_iri, properties, scratch, executor, progress)
+            db.read_parquet(str(checkpoint.folder / f"{table}.parquet")).create_view(table)
+        counts["triples"] = read_back(
+            db, checkpoint.store, recipe.base_iri, loaded.properties, scratch, executor, progress
+        )
         mentions = write_export(db, export, name, recipe.base_iri, models, executor, progress)
         counts["mentions"] = sum(mentions.values())
         is_stub = columns(db, "SELECT stub FROM export_synsets ORDER BY synset")["stub"]
@@ -140,6 +138,7 @@ def _write_release(
         for lang in {role_for(lang): lang for lang in index.header.languages}.values():
             disambiguator.warm_up(lang)
         Measurer(export, index).warm_up()
+    checkpoint.move_into(folder)
     manifest = Manifest(
         format=FORMAT,
         release=name,
@@ -148,13 +147,32 @@ def _write_release(
         recipe=recipe,
         corrections=corrections,
         inputs=inputs,
-        sources=credits,
+        sources=loaded.credits,
         counts=counts,
-        skipped=skipped,
+        skipped=loaded.skipped,
         files=list_files(folder),
     )
     write_json(folder / MANIFEST, manifest)
     return manifest
+
+
+def _merge_and_load(
+    db: Database, checkpoint: Checkpoint, recipe: Recipe, corrections: Corrections, progress: Progress
+) -> Loaded:
+    with progress.stage("Merging"):
+        skipped = merge(db, recipe, corrections)
+    with progress.stage("Building the taxonomy"):
+        skipped |= build_taxonomy(db)
+    counted = ("languages", "synsets", "entries", "senses", "glosses", "relations", "merges")
+    counts = {table: scalar(db, f"SELECT count(*) FROM {table}") for table in counted}
+    counts["inferred hypernyms"] = scalar(db, "SELECT count(*) FROM inferred")
+    edges = scalar(db, "SELECT (SELECT count(*) FROM page_links) + (SELECT count(*) FROM claims)")
+    require_space(checkpoint.folder.parent, disk_needed(counts["senses"], counts["synsets"], edges), "The build")
+    loaded = Loaded(_write_licences(db, checkpoint.licences), counts, skipped, claimed_properties(db))
+    for table in UNPUBLISHED:
+        db.sql(f"FROM {table}").write_parquet(str(checkpoint.folder / f"{table}.parquet"))
+    load_store(db, checkpoint.store, recipe.base_iri, progress)
+    return loaded
 
 
 def _write_licences(db: Database, folder: Path) -> list[Credit]:
@@ -171,9 +189,10 @@ def _write_licences(db: Database, folder: Path) -> list[Credit]:
 
 def clean(home: Home, cache: Path) -> None:
     """Delete the cache and every release but the current one."""
-    if home.history():
+    if home.history() or Checkpoint(home.folder).folder.exists():
         with home.lock():
             home.prune(keep=1)
+            Checkpoint(home.folder).discard()
     with cache_lock(cache):
         for part in ("downloads", "tables", "encoders", "translations"):
             shutil.rmtree(cache / part, ignore_errors=True)

@@ -12,6 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from itertools import takewhile
 
 import psutil
 import pyarrow.parquet as pq
@@ -179,6 +180,20 @@ def test_a_build_killed_at_any_moment_harms_nothing(own_home, home):
         (own_home / "current").read_text().split()
     )
     assert triples(own_home) == triples(home)
+
+
+def test_a_build_resumes_with_the_store_that_it_loaded(own_home, home):
+    def build(*options, until=None):
+        with subprocess.Popen([SHINAR, "build", "--kb", own_home, *options], stderr=subprocess.PIPE, text=True) as it:
+            said = list(takewhile(lambda line: not (until and line.startswith(until)), it.stderr))
+            it.kill()
+        return [any(line.startswith(start) for line in said) for start in ("Merging", "Resuming")]
+
+    assert build("--languages", "it", until="Indexing names") == [True, False]
+    assert build(until="Indexing names") == [True, False]
+    assert build() == [False, True]
+    assert (triples(own_home), exported(own_home)) == (triples(home), exported(home))
+    assert len(list((own_home / "releases").iterdir())) == 2
 
 
 def exported(home):
