@@ -19,7 +19,7 @@ PATTERNS = ("*.jsonl", "*.jsonl.gz")
 FORMAT = 1
 
 # Below every wordnet that people made.
-_WEIGHT = 0.7
+WEIGHT = 0.7
 _LICENCE = "those of the sources that it was made from"
 
 
@@ -62,7 +62,7 @@ def read(file: File, tables: Tables) -> None:
         raise SourceError(f"{file}, line {number}: {header.lang[:40]!r} is no language code.")
     source, title = FILLED_PREFIX + short_name(stem(file.name)), f"Gaps filled in {language_name(lang)}"
     notice = f"Made by `shinar fill` from: {'; '.join(header.made_from)}."
-    tables.sources.add(source, title, "", _LICENCE, notice, True, _WEIGHT, False)
+    tables.sources.add(source, title, "", _LICENCE, notice, True, WEIGHT, False)
     for number, line in lines:
         tables.records += 1
         try:
