@@ -1,8 +1,8 @@
-"""Word alignment error on XL-WA (Martelli and others, 2023). With --fit, it first fits the aligner's weights.
+"""Word alignment error on XL-WA (Martelli and others, 2023). --fit first fits the aligner's weights on other pairs.
 
 python bench/word_alignment.py KB FOLDER_WITH_xl-wa-en-LANG.tsv [--fit]
 
-The odd lines of each file are the development part, and the even ones the test part.
+It scores the even lines of each file: the aligner's features were chosen on the odd ones.
 """
 
 import json
@@ -18,6 +18,7 @@ from shinar.disambiguation.parallel import aligner
 from shinar.disambiguation.parallel.aligner import Aligner, Layer
 from shinar.disambiguation.parallel.pairs import parse_pharaoh, pharaoh
 
+PAIRS = Path(__file__).with_name("word-alignments.tsv")
 ROUNDS, STEPS, FOLDS = 3, 1500, 2
 
 
@@ -25,13 +26,11 @@ def read(file: Path) -> list[list[str]]:
     return [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()]
 
 
-def examples(tool: Aligner, rows: list[list[str]]) -> list[tuple[np.ndarray, np.ndarray]]:
-    found = []
-    for source, target, gold in rows:
-        words = tool.words(source, target)
-        right = aligner.link_matrix(*words, parse_pharaoh(gold, source, target))
-        found.append((aligner.pair_features(*words, tool.encoder), right))
-    return found
+def example(tool: Aligner, source: str, target: str, links: str) -> tuple[np.ndarray, np.ndarray]:
+    words = tool.words(source, target)
+    return aligner.pair_features(*words, tool.encoder), aligner.link_matrix(
+        *words, parse_pharaoh(links, source, target)
+    )
 
 
 def fit_layer(inputs: list[np.ndarray], answers: list[np.ndarray], units: int = 16, decay: float = 4e-5) -> Layer:
@@ -78,19 +77,18 @@ def measure(name: str, tool: Aligner, rows: list[list[str]]) -> None:
 if __name__ == "__main__":
     opened = shinar.open(sys.argv[1])
     files = {path.stem[-2:]: read(path) for path in sorted(Path(sys.argv[2]).glob("xl-wa-en-*.tsv"))}
-    tools = {
-        level: {lang: Aligner(opened.disambiguator, ("en", lang), encoded=level == aligner.ENCODER) for lang in files}
-        for level in (aligner.ENCODER, aligner.LEXICON)
-    }
+    levels = aligner.ENCODER, aligner.LEXICON
+
+    def tool(level: str, lang: str) -> Aligner:
+        return Aligner(opened.disambiguator, ("en", lang), encoded=level == aligner.ENCODER)
+
     if "--fit" in sys.argv:
-        fitted = {
-            level: fit([each for lang, tool in some.items() for each in examples(tool, files[lang][::2])])
-            for level, some in tools.items()
-        }
+        pairs = read(PAIRS)[1:]
+        fitted = {level: fit([example(tool(level, lang), *pair) for lang, *pair in pairs]) for level in levels}
         rounded = {
             k: [[part.astype(float).round(2).tolist() for part in each] for each in v] for k, v in fitted.items()
         }
         aligner.WEIGHTS.write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
-    for level, some in tools.items():
-        for lang, tool in some.items():
-            measure(f"{level}, en-{lang}, test", tool, files[lang][1::2])
+    for level in levels:
+        for lang, rows in files.items():
+            measure(f"{level}, en-{lang}", tool(level, lang), rows[1::2])
