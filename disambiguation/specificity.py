@@ -18,7 +18,7 @@ def lexical_specificity(count: Array, size: Array | float, total: Array, whole: 
     It is 0 where the count is no more than chance expects.
 
     >>> round(float(lexical_specificity(np.array([5]), 10, np.array([8]), 100)[0]), 3)
-    3.796
+    3.786
     """
     count, size, total = (np.asarray(each, np.float64) for each in np.broadcast_arrays(count, size, total))
     found = np.zeros(len(count))
