@@ -156,4 +156,13 @@ def node_page(kb: KnowledgeBase, path: str, quads: list[ox.Quad], turns: dict[st
         elif quad.object == node:
             incoming[terms.show(quad.predicate)].append(terms.show(quad.subject))
     title = next(iter(kb.store.values_of(node, "dcterms:title")), terms.show(node).text)
-    return page("resource.html", title=title, subjects=subjects, incoming=incoming, turns=turns, formats=GRAPH_FORMATS)
+    placed = {"wiki": path.split("/")[1], "category": title} if path.startswith("category/") else None
+    return page(
+        "resource.html",
+        title=title,
+        placed=placed,
+        subjects=subjects,
+        incoming=incoming,
+        turns=turns,
+        formats=GRAPH_FORMATS,
+    )
