@@ -2,8 +2,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+BENCH := $(BIN)/python bench
+WORDNET ?= $(or $(SHINAR_CACHE),$(HOME)/.cache/shinar)/downloads/wordnet.zip
 
-.PHONY: serve setup test lint check-core check-install bench bench-linking bench-sparql train lock
+.PHONY: serve setup test lint check-core check-install train lock bench \
+	$(addprefix bench-,build server sparql game wsd parallel linking wikipedia scale)
 
 serve: $(READY)
 	@$(BIN)/shinar build --if-needed $(if $(LANGUAGES),--languages "$(LANGUAGES)") $(call given,NLTK_DATA,--nltk-data) $(call given,ENCODER,--encoder)
@@ -45,27 +48,57 @@ check-install: $(READY)
 	$(BIN)/uv pip install --quiet --python build/install/venv --constraints requirements.lock $(or $(INSTALL),build/install/*.whl)
 	build/install/venv/bin/python tests/check_install.py
 
-bench: $(READY)
-	$(BIN)/python bench/build.py build/bench
-	$(BIN)/python bench/serve.py build/bench
-	$(BIN)/python bench/interfaces.py build/bench
-	$(BIN)/python bench/lookups.py build/bench build/wn
-	$(BIN)/python bench/wsd.py build/bench $(WSD)
-	$(BIN)/python bench/speed.py build/bench $(WSD)
+# Every figure whose data is given: see docs/benchmarks.md.
+bench: bench-build bench-server bench-sparql bench-game $(if $(WSD),bench-wsd) $(if $(PARALLEL),bench-parallel) \
+	$(if $(LINKS),bench-linking) $(if $(DUMP),bench-wikipedia bench-scale)
 
-# It needs Debian's virtuoso-opensource-7-bin, and the knowledge base of `make bench`.
-bench-sparql: $(READY)
-	$(BIN)/python bench/sparql.py build/bench build/virtuoso
-	$(BIN)/python bench/stress.py build/bench
+bench-build: $(READY)
+	$(BENCH)/build.py build/bench
 
-# These two take DUMP, LINKS and PPR, and the second WSD too: see docs/benchmarks.md.
+bench-server: build/bench/current
+	$(BENCH)/serve.py build/bench
+	$(BENCH)/interfaces.py build/bench
+	$(BENCH)/lookups.py build/bench build/wn
+
+bench-sparql: build/bench/current
+	$(BENCH)/sparql.py build/bench build/virtuoso
+	$(BENCH)/stress.py build/bench
+
+bench-game: build/bench/current
+	rm -rf build/game && $(BENCH)/game.py build/game
+	$(BENCH)/game_speed.py build/bench
+
+bench-wsd: build/bench/current
+	$(BENCH)/wsd.py build/bench $(WSD)
+	$(BENCH)/speed.py build/bench $(WSD)
+
+bench-parallel: build/bench/current
+	$(BENCH)/word_alignment.py build/bench $(PARALLEL)
+	$(BENCH)/parallel.py build/bench $(WSD)
+	$(BENCH)/gaps.py build/bench
+
 bench-linking: build/wikipedia/current
-	$(BIN)/python bench/links.py build/wikipedia $(LINKS)
-	$(BIN)/python bench/ppr.py $(PPR) build/ppr
+	$(BENCH)/links.py build/wikipedia $(LINKS)
+	$(BENCH)/ppr.py $(PPR) build/ppr
 
-train: build/wikipedia/current
-	$(BIN)/shinar build --kb build/bench --if-needed
-	$(BIN)/python bench/train.py build/bench $(WSD) build/wikipedia $(LINKS) build/ppr $(PPR)
+bench-wikipedia: build/wikipedia/current
+	$(BENCH)/wikipedia.py $(DUMP) $(WIKIEXTRACTOR)
+	$(BENCH)/taxonomy.py build/wikipedia
+	$(if $(SIMILARITY),$(BENCH)/similarity.py build/wikipedia $(SIMILARITY))
+	$(BENCH)/sew.py hide $(DUMP) build/enwiki-hidden.xml
+	$(BIN)/shinar build --kb build/hidden --languages en --encoder none --keep-link-targets --source wikipedia=build/enwiki-hidden.xml
+	$(BENCH)/sew.py score build/hidden $(DUMP)
+
+bench-scale: build/bench/current
+	rm -rf build/scale
+	$(BENCH)/graph.py build/bench build/scale/graph $(WSD)
+	for times in 1 10; do $(BENCH)/scale.py $(DUMP) build/scale/$$times $$times --encoder none --source wordnet=$(WORDNET); done
+
+build/bench/current: | $(READY)
+	$(BIN)/shinar build --kb build/bench
+
+train: build/bench/current build/wikipedia/current
+	$(BENCH)/train.py build/bench $(WSD) build/wikipedia $(LINKS) build/ppr $(PPR)
 
 build/wikipedia/current: | $(READY)
 	$(BIN)/shinar build --kb build/wikipedia --languages it --keep-link-targets --source wikipedia=$(DUMP)
