@@ -12,6 +12,7 @@ import pyarrow as pa
 from shinar.kg.executor import Resources
 from shinar.kg.tables import SCHEMAS, empty_table
 from shinar.release.arrays import Array
+from shinar.release.errors import ShinarError
 from shinar.release.settings import cores
 
 Database = duckdb.DuckDBPyConnection
@@ -39,7 +40,13 @@ def open_database(
                 db.read_parquet(files).create_view(f"read_{name}")
             else:
                 db.register(f"read_{name}", empty_table(name))
-        yield db
+        try:
+            yield db
+        except duckdb.OutOfMemoryException as error:
+            raise ShinarError(
+                f"The build needs more than the {memory / 1e9:.1f} GB that its database may use. "
+                "Run it again with more, such as --memory 16GB."
+            ) from error
 
 
 def run_script(db: Database, name: str) -> None:

@@ -1,6 +1,7 @@
 """Map-style work: on this machine's cores, or on a Dask cluster."""
 
 import multiprocessing
+import os
 import socket
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -24,7 +25,7 @@ _WORKER_BYTES = 600e6
 # The main process's libraries, and the store's bulk loader.
 _FIXED_BYTES = 1.2e9
 LEAST_MEMORY = 2.5e9
-_USUAL_DATABASE_BYTES = 1.5e9
+_LEAST_DATABASE_BYTES = 2e9
 _CLUSTER_SECONDS = 60
 
 _widths: WeakKeyDictionary[Executor, int] = WeakKeyDictionary()
@@ -48,7 +49,8 @@ class Resources:
     def database_bytes(self) -> int:
         """DuckDB spills to disk past this, and overshoots it by a fair part."""
         if not self.memory:
-            return int(_USUAL_DATABASE_BYTES)
+            machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+            return int(max(_LEAST_DATABASE_BYTES, machine / 6))
         return int(0.8 * (self.memory - _FIXED_BYTES - self.workers * _WORKER_BYTES))
 
     @contextmanager

@@ -16,18 +16,20 @@ SELECT id AS identifier, synset FROM export_synsets
 UNION
 SELECT alias, synset FROM stored_aliases JOIN export_synsets ON id = synset_of(node);
 
+-- A table of its own: in one statement with the joins below, it needs twice the memory.
+CREATE TABLE support AS
+SELECT node AS sense, sum(weight::DECIMAL(4, 2))::FLOAT AS support,
+    bool_or(ends_with(source, '/wordnet')) AS by_wordnet, bool_or(regexp_matches(segment(source, 2), '^(glossary|rdf)-')) AS own
+FROM stored_sourced JOIN stored_weights USING (source) WHERE segment(node, 1) = 'sense' GROUP BY node;
+
 CREATE TABLE stored_senses AS
-WITH support AS (
-    SELECT node AS sense, sum(weight::DECIMAL(4, 2))::FLOAT AS support,
-        bool_or(ends_with(source, '/wordnet')) AS by_wordnet, bool_or(regexp_matches(segment(source, 2), '^(glossary|rdf)-')) AS own
-    FROM stored_sourced JOIN stored_weights USING (source) WHERE segment(node, 1) = 'sense' GROUP BY node
-)
 SELECT synset, segment(sense, 2) AS lang, segment(sense, 3) AS slug, right(id, 1) AS pos, entity, stub, own,
     starts_with(id, 'wn:') AND (by_wordnet OR lang != 'en') AS core,
     rank::INTEGER AS rank, number::INTEGER AS number, coalesce(count::INTEGER, 0) AS count,
     support * if(sense IN (FROM stored_inexact), 0.5, 1) AS support, confidence::DOUBLE AS confidence, evidence
 FROM stored_ranks JOIN support USING (sense) LEFT JOIN stored_automatic USING (sense) LEFT JOIN stored_numbers USING (sense)
 LEFT JOIN stored_counts USING (sense) JOIN export_synsets ON id = synset_of(sense);
+DROP TABLE support;
 
 CREATE TABLE spellings AS
 SELECT slug, unslug(slug) AS lemma, fold(lemma) AS folded FROM (SELECT DISTINCT slug FROM stored_senses);

@@ -78,7 +78,7 @@ def test_a_killed_build_leaves_the_release_whole_and_the_next_cleans_up(own_home
     while any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in workers):
         assert time.monotonic() < deadline
         time.sleep(0.05)
-    assert len(releases(own_home)) == 2
+    assert [each.partition(".")[2] for each in releases(own_home)] == ["", "unfinished", "shinar"]
     with shinar.open(own_home) as survivor:
         assert [survivor.release] == before
         assert survivor.query("ASK { synset:wn:02084071n ?p ?o }")

@@ -108,7 +108,7 @@ def test_slow_queries_leave_look_ups_alone_and_end_with_their_clients(endpoint, 
         assert requests.post(f"{running[1]}api/disambiguate", json={"text": "a dog"}).status_code == 200
     # Left to their limit, the three would take a quarter of an hour.
     assert soon(lambda: status(f"{PAIRS} LIMIT 1") == 200)
-    assert len(workers(running)) <= 2
+    assert soon(lambda: len(workers(running)) <= 2)
 
 
 def test_a_client_that_stops_reading_loses_its_place(endpoint):

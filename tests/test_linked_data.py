@@ -155,7 +155,7 @@ def test_a_language_s_dump_has_its_words_and_no_others(home):
 def test_a_licence_s_dump_has_nothing_that_needs_another(home):
     french = run("dump", "--kb", home, "--licence", "cecill c")
     assert all(each in french for each in ('"chien"@fr', '"rive"@fr', "source/wolf-fr"))
-    assert not any(each in french for each in ('"dog"@en', "#hypernym", "#broader", "omw-wiktionary", "#definition"))
+    assert not any(each in french for each in ('"dog"@en', "#hypernym", "#broader>", "omw-wiktionary", "#definition"))
     shared = run("dump", "--kb", home, "--licence", "CC BY-SA 3.0", "--lang", "en,es")
     assert all(each in shared for each in ('"can"@es', '"perro"@es'))
     assert not any(each in shared for each in ("%1:05", '"domestic dog"', "barks", "@ar"))

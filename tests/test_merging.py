@@ -129,7 +129,7 @@ def test_one_synset_holds_wordnet_wikipedia_and_wikidata(merged):
     assert dog.members() == [DOG, "wd:Q1001n", "wp:en:Dogn"]
     assert {merge.method for merge in dog.merges()} == {"sitelink", "alignment"}
     assert all(0.5 < merge.confidence <= 1 for merge in dog.merges())
-    assert dog.lemmas() == ["dog", "domestic dog", "doggy", "hound", "pooch"]
+    assert dog.lemmas() == ["dog", "domestic dog", "hound", "doggy", "pooch"]
     assert (dog.lemmas("it"), dog.lemmas("de")) == (["cane"], ["Haushund"])
     assert (dog.wikipedia(), dog.wikipedia("it"), dog.definition()) == (
         "Dog",

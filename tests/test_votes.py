@@ -130,6 +130,7 @@ def test_every_kind_of_proposal_reaches_the_build(platform, game_home):
     post, dealt = platform(), []
     crowd.play(post, crowd.Player(WORLD, 6), dealt, kinds=["picture"])
     assert {each["kind"] for each in dealt} == {"picture"}
+    query(game_home, "DELETE FROM votes")
     decide(post, game_home, "no", "picture", first)
     decide(post, game_home, "no", "merge", second)
     decide(post, game_home, "no", "word", first, [""])
