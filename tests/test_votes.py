@@ -159,7 +159,8 @@ def test_every_kind_of_proposal_reaches_the_build(platform, game_home):
         assert word in kb.synset(id).lemmas()
         assert kb.synset(broader) in kb.synset(id).hypernyms()
         assert [[each.id for each in kb.synset(each).hypernyms()] for each in (one, two, three)] == [[two], [], []]
-        assert kb.synset(top).related("hyponym") == []
+        assert kb.synset(three) not in kb.synset(top).hyponyms()
+        assert kb.store.values(top, "wn:hyponym") == []
         credited = kb.query('SELECT ?node { ?node dcterms:source/dcterms:title "Votes of the game\'s players" }')
         skipped = " ".join(kb.info()["skipped"])
     assert len([row for row in credited if id in row["node"].value]) == 2
