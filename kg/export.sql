@@ -16,7 +16,7 @@ SELECT id AS identifier, synset FROM export_synsets
 UNION
 SELECT alias, synset FROM stored_aliases JOIN export_synsets ON id = synset_of(node);
 
--- A table of its own: in one statement with the joins below, it needs twice the memory.
+-- A table of its own, so that this grouping and the joins below do not hold memory at once.
 CREATE TABLE support AS
 SELECT node AS sense, sum(weight::DECIMAL(4, 2))::FLOAT AS support,
     bool_or(ends_with(source, '/wordnet')) AS by_wordnet, bool_or(regexp_matches(segment(source, 2), '^(glossary|rdf)-')) AS own

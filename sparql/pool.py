@@ -5,6 +5,7 @@ Look-ups have workers of their own. A query that is expected to be slow, or turn
 
 import re
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -46,15 +47,39 @@ class Result(NamedTuple):
 
 
 class _Lane:
+    """Places go in the order asked for. A semaphore lets newcomers in first, and a few queries then wait very long."""
+
     def __init__(self, size: int, start: Callable[[], Worker]) -> None:
-        self.places = threading.Semaphore(size)
-        self._size = size
+        self._size = self._free = size
+        self._waiting: deque[threading.Lock] = deque()
+        self._lock = threading.Lock()
         self._start = start
         self.idle: list[Worker] = []
 
     def enter(self, hung_up: HungUp) -> None:
-        while not self.places.acquire(timeout=_GLANCE_SECONDS):
-            _require_client(hung_up)
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return
+            self._waiting.append(turn := threading.Lock())
+            turn.acquire()
+        try:
+            while not turn.acquire(timeout=_GLANCE_SECONDS):
+                _require_client(hung_up)
+        except BaseException:
+            with self._lock:
+                if turn in self._waiting:
+                    self._waiting.remove(turn)
+                    raise
+            self.leave()
+            raise
+
+    def leave(self) -> None:
+        with self._lock:
+            if self._waiting:
+                self._waiting.popleft().release()
+            else:
+                self._free += 1
 
     def take(self) -> Worker:
         try:
@@ -136,7 +161,7 @@ class QueryPool:
             self._quick.give_back(worker, reply)
             return None, reply
         finally:
-            self._quick.places.release()
+            self._quick.leave()
 
     def _wait(
         self, job: Job, worker: Worker | None, reply: Reply | None, hung_up: HungUp
@@ -175,7 +200,7 @@ class QueryPool:
             try:
                 yield
             finally:
-                self._slow.places.release()
+                self._slow.leave()
         finally:
             self._admitted.release()
 
