@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 
-@pytest.fixture(scope="session")
+# Playwright keeps an event loop running, which other modules' tests must not meet.
+@pytest.fixture(scope="module")
 def browser():
     if not (program := shutil.which("chromium")):
         pytest.skip("needs chromium on PATH")
