@@ -6,6 +6,7 @@ import random
 import re
 import subprocess
 import sys
+import threading
 import time
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ import numpy as np
 import psutil
 
 from shinar.api import KnowledgeBase
+from shinar.release.files import size_of
 
 SHINAR = str(Path(sys.executable).with_name("shinar"))
 
@@ -40,6 +42,38 @@ def cost(command: list[str], output: IO[bytes] | None = None, watch: Path | None
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
     found = {"cpu_seconds": cpu, "seconds": time.monotonic() - started, "peak_memory_gb": memory / 1e9}
     return found | ({"peak_disk_gb": disk / 1e9} if watch else {})
+
+
+def stages(command: list, folder: Path, environment: dict[str, str] | None = None, unseen: int = 0) -> dict[str, float]:
+    """Reports each stage of a build, and returns the whole's figures. Disk is the folder's, less `unseen` bytes."""
+    now = {"cpu_seconds": 0.0, "memory_gb": 0.0, "main_process_gb": 0.0, "disk_gb": 0.0}
+    whole, started = dict(now), time.monotonic()
+
+    def watch(parent: psutil.Process) -> None:
+        while parent.is_running():
+            with suppress(psutil.Error, OSError):
+                family = [parent, *parent.children(recursive=True)]
+                now["cpu_seconds"] = sum(sum(each.cpu_times()[:4]) for each in family)
+                # Mapped files are the page cache's, and go when memory is short.
+                own = [((used := each.memory_info()).rss - used.shared) / 1e9 for each in family]
+                now["memory_gb"] = max(now["memory_gb"], sum(own))
+                now["main_process_gb"] = max(now["main_process_gb"], own[0])
+                now["disk_gb"] = max(now["disk_gb"], (size_of(folder) - unseen) / 1e9)
+            time.sleep(0.25)
+
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as build:
+        threading.Thread(target=watch, args=(psutil.Process(build.pid),), daemon=True).start()
+        for line in build.stderr or ():
+            if stage := re.fullmatch(r"(.*): (\d+) s\n", line):
+                spent = {"cpu_seconds": now["cpu_seconds"] - whole["cpu_seconds"], "seconds": int(stage[2])}
+                report(stage[1], **now | spent)
+                whole = {name: max(whole[name], now[name]) for name in now}
+                now.update(memory_gb=0.0, main_process_gb=0.0, disk_gb=0.0)
+            else:
+                print(line, end="", flush=True)
+    if build.returncode:
+        sys.exit(f"{command} failed")
+    return whole | {"seconds": time.monotonic() - started}
 
 
 @contextmanager

@@ -9,17 +9,12 @@ grow with the whole, and a third of the new titles are namesakes, so names grow 
 import bz2
 import os
 import re
-import subprocess
 import sys
-import threading
-import time
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-import psutil
-from measure import SHINAR, report
+from measure import SHINAR, report, stages
 
 from shinar.release.files import size_of
 
@@ -54,29 +49,8 @@ def main(dump: Path, folder: Path, times: int, options: list[str]) -> None:
     grow(dump, grown := folder / "enwiki.xml", times)
     command = [SHINAR, "build", "--kb", folder / "kb", "--preset", "none", f"--source=wikipedia={grown}", *options]
     environment = os.environ | {"SHINAR_CACHE": str(folder / "cache")}
-    now, done = {"cpu_seconds": 0.0, "memory_gb": 0.0, "disk_gb": 0.0}, 0.0
-
-    def watch(parent: psutil.Process) -> None:
-        while parent.is_running():
-            with suppress(psutil.Error, OSError):
-                family = [parent, *parent.children(recursive=True)]
-                now["cpu_seconds"] = sum(sum(each.cpu_times()[:4]) for each in family)
-                # Mapped files are the page cache's, and go when memory is short.
-                own = sum((used := each.memory_info()).rss - used.shared for each in family)
-                now["memory_gb"] = max(now["memory_gb"], own / 1e9)
-                now["disk_gb"] = max(now["disk_gb"], (size_of(folder) - grown.stat().st_size) / 1e9)
-            time.sleep(0.25)
-
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as build:
-        threading.Thread(target=watch, args=(psutil.Process(build.pid),), daemon=True).start()
-        for line in build.stderr or ():
-            if stage := re.fullmatch(r"(.*): \d+ s\n", line):
-                report(stage[1], **now | {"cpu_seconds": now["cpu_seconds"] - done})
-                done = now["cpu_seconds"]
-                now.update(memory_gb=0.0, disk_gb=0.0)
-            else:
-                print(line, end="", flush=True)
-    report("all", cpu_seconds=done, dump_mb=grown.stat().st_size / 1e6, release_gb=size_of(folder / "kb") / 1e9)
+    whole = stages(command, folder, environment, unseen=grown.stat().st_size)
+    report("all", **whole, dump_mb=grown.stat().st_size / 1e6, release_gb=size_of(folder / "kb") / 1e9)
 
 
 if __name__ == "__main__":
