@@ -17,10 +17,11 @@ import shinar
 from shinar.disambiguation.training import examples_of, softmax_loss
 from shinar.kg import align, core_data
 from shinar.kg.database import columns, open_database
-from shinar.kg.executor import Resources
+from shinar.kg.executor import open_executor
 from shinar.kg.merge import resolve
 from shinar.kg.progress import Progress
 from shinar.kg.read import read_sources
+from shinar.kg.resources import Resources
 from shinar.ontology.ids import wikipedia_id
 from shinar.release.recipe import Source
 from shinar.release.settings import cache_folder
@@ -39,30 +40,32 @@ def refit(dump: str, instances: str) -> None:
     cache, progress = cache_folder(), Progress()
     core_data.fetch(list(core_data.CORPORA), cache, progress)
     sources = [Source(kind, str(core_data.cached_path(cache, name))) for name, kind in core_data.CORPORA.items()]
-    with Resources().executor() as executor:
+    with open_executor(Resources()) as executor:
         _, tables = read_sources([*sources, Source("wikipedia", dump)], cache, executor, progress)
-    with tempfile.TemporaryDirectory() as scratch, open_database(Path(scratch), tables) as db:
+    with tempfile.TemporaryDirectory() as scratch, open_database(Path(scratch), tables, Resources()) as db:
         resolve(db, keep_link_targets=True)
-        found = align.candidates(db) or sys.exit("No page shares a name with WordNet.")
+        batches = list(align.candidates(db)) or sys.exit("No page shares a name with WordNet.")
         ids = columns(db, "SELECT id FROM nodes ORDER BY node")["id"]
 
-    features, rows, right = np.column_stack(list(found.features.values())), [], []
-    for pairs in np.split(np.arange(len(features)), found.starts[1:]):
-        gold = labels.get(ids[found.a[pairs[0]]])
-        pairs = pairs[found.possible[pairs]]
-        hits = [ids[node] in (gold or ()) for node in found.b[pairs]]
-        if hits and (gold == [] or any(hits)):
-            # The last row stands for "none of them".
-            rows.append(np.vstack([features[pairs], np.zeros(features.shape[1])]))
-            right.append([*hits, not gold])
+    rows, right = [], []
+    for found in batches:
+        features = np.column_stack(list(found.features.values()))
+        for pairs in np.split(np.arange(len(features)), found.starts[1:]):
+            gold = labels.get(ids[found.a[pairs[0]]])
+            pairs = pairs[found.possible[pairs]]
+            hits = [ids[node] in (gold or ()) for node in found.b[pairs]]
+            if hits and (gold == [] or any(hits)):
+                # The last row stands for "none of them".
+                rows.append(np.vstack([features[pairs], np.zeros(features.shape[1])]))
+                right.append([*hits, not gold])
     examples = examples_of(list(zip(rows, right, strict=True)))
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         value, errors = softmax_loss(examples.rows @ weights, examples)
         return value + RIDGE * weights @ weights, errors @ examples.rows + 2 * RIDGE * weights
 
-    weights = minimize(loss, np.zeros(features.shape[1]), method="L-BFGS-B", jac=True).x
-    named = dict(zip(found.features, weights.round(3).tolist(), strict=True))
+    weights = minimize(loss, np.zeros(len(batches[0].features)), method="L-BFGS-B", jac=True).x
+    named = dict(zip(batches[0].features, weights.round(3).tolist(), strict=True))
     align.WEIGHTS.write_text(json.dumps(named, indent=2) + "\n", encoding="utf-8")
 
 

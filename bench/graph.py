@@ -7,24 +7,27 @@ First it reports what the large graphs' budget for a signature costs on the know
 
 import json
 import os
-import resource
 import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
-from measure import SHINAR, report, served
+from measure import SHINAR, Watch, report, served
 
 import shinar
 from shinar.disambiguation import signatures
 from shinar.disambiguation.corpora import read_documents
-from shinar.kg.executor import Resources
-from shinar.kg.export import write_signatures
+from shinar.disambiguation.matrices import Matrix, load_csr
+from shinar.kg.executor import open_executor
+from shinar.kg.graph import write_signatures
 from shinar.kg.progress import Progress
+from shinar.kg.resources import Resources
 from shinar.release.arrays import load_array
 
 # Wikipedia's in-links fall about so with a page's rank.
@@ -57,15 +60,14 @@ def targets_a_second(export: Path, wsd: Path) -> dict[str, float]:
     return speeds
 
 
-def skewed_edges(nodes: int, edges: int) -> np.ndarray:
-    chance, ends = np.random.default_rng(0), np.empty((edges, 2), np.int32)
+def skewed_edges(nodes: int, edges: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    chance = np.random.default_rng(0)
     by_rank = chance.permutation(nodes).astype(np.int32)
-    for block in np.array_split(ends, edges // 5_000_000 + 1):
-        block[:, 0] = chance.integers(nodes, size=len(block))
-        popular = by_rank[(nodes * chance.random(len(block)) ** (1 / (1 - SKEW))).astype(np.int64)]
-        near = (block[:, 0] + chance.integers(1, NEIGHBOURHOOD, len(block))) % nodes
-        block[:, 1] = np.where(chance.random(len(block)) < 0.5, popular, near)
-    return ends
+    for left in range(edges, 0, -1_000_000):
+        sources = chance.integers(nodes, size=(size := min(left, 1_000_000)))
+        popular = by_rank[(nodes * chance.random(size) ** (1 / (1 - SKEW))).astype(np.int64)]
+        near = (sources + chance.integers(1, NEIGHBOURHOOD, size)) % nodes
+        yield sources, np.where(chance.random(size) < 0.5, popular, near)
 
 
 def grow(export: Path, nodes: int) -> None:
@@ -84,21 +86,19 @@ def grow(export: Path, nodes: int) -> None:
 def main(folder: str, export: Path, wsd: Path, nodes: int, edges: int) -> None:
     original = shinar.open(folder).export
     shutil.copytree(original, export, dirs_exist_ok=True)
-    graph = signatures.load_csr(original, "graph")
+    graph = load_csr(original, "graph")
     small = len(graph.indptr) - 1
     signatures.save_signatures(export, [signatures.signatures(graph, 0, small, *signatures.budget(nodes))])
     report("F1 of fast on ALL", as_built=score(original, wsd), with_the_budget=score(export, wsd))
 
-    own = np.column_stack([np.repeat(np.arange(small, dtype=np.int32), np.diff(graph.indptr)), graph.indices])
     grow(export, nodes)
-    ends, started, before = np.concatenate([own, skewed_edges(nodes, edges)]), time.monotonic(), sum(os.times()[:4])
-    with Resources().executor() as executor:
+    ends = chain([Matrix(graph, small).whole().nonzero()], skewed_edges(nodes, edges))
+    with Watch(os.getpid(), export) as watch, open_executor(Resources()) as executor:
         write_signatures(export, nodes, ends, executor, Progress(), "Computing signatures")
+        spent = watch.lap()
     report(
         "triangles and signatures",
-        cpu_seconds=sum(os.times()[:4]) - before,
-        seconds=time.monotonic() - started,
-        peak_memory_gb=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
+        **spent,
         largest_degree=int(np.diff(load_array(export, "graph.indptr")).max()),
         bytes_a_node=sum(each.stat().st_size for each in export.glob("signatures.*")) / nodes,
     )

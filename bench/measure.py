@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import accumulate
@@ -44,35 +45,64 @@ def cost(command: list[str], output: IO[bytes] | None = None, watch: Path | None
     return found | ({"peak_disk_gb": disk / 1e9} if watch else {})
 
 
-def stages(command: list, folder: Path, environment: dict[str, str] | None = None, unseen: int = 0) -> dict[str, float]:
-    """Reports each stage of a build, and returns the whole's figures. Disk is the folder's, less `unseen` bytes."""
-    now = {"cpu_seconds": 0.0, "memory_gb": 0.0, "main_process_gb": 0.0, "disk_gb": 0.0}
-    whole, started = dict(now), time.monotonic()
+class Watch:
+    """Samples a process with all its children, and a folder. Mapped files are the page cache's, and do not count."""
 
-    def watch(parent: psutil.Process) -> None:
-        while parent.is_running():
+    def __init__(self, pid: int, folder: Path) -> None:
+        self._parent, self._folder, self._done = psutil.Process(pid), folder, threading.Event()
+        self._size, self._peaks = size_of(folder), Counter()
+        self._cpu = self._cpu_before = self._sample()["cpu_seconds"]
+
+    def __enter__(self) -> "Watch":
+        threading.Thread(target=self._run, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+
+    def lap(self) -> dict[str, float]:
+        """The CPU time and the peaks since the last lap."""
+        peaks, self._peaks = self._peaks, Counter()
+        spent, self._cpu_before = self._cpu - self._cpu_before, self._cpu
+        return {"cpu_seconds": spent, **{name: peaks[name] for name in ("memory_gb", "main_process_gb", "disk_gb")}}
+
+    def _run(self) -> None:
+        while not self._done.wait(0.25):
             with suppress(psutil.Error, OSError):
-                family = [parent, *parent.children(recursive=True)]
-                now["cpu_seconds"] = sum(sum(each.cpu_times()[:4]) for each in family)
-                # Mapped files are the page cache's, and go when memory is short.
-                own = [((used := each.memory_info()).rss - used.shared) / 1e9 for each in family]
-                now["memory_gb"] = max(now["memory_gb"], sum(own))
-                now["main_process_gb"] = max(now["main_process_gb"], own[0])
-                now["disk_gb"] = max(now["disk_gb"], (size_of(folder) - unseen) / 1e9)
-            time.sleep(0.25)
+                self._peaks |= (now := self._sample())
+                self._cpu = max(self._cpu, now["cpu_seconds"])
 
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as build:
-        threading.Thread(target=watch, args=(psutil.Process(build.pid),), daemon=True).start()
+    def _sample(self) -> Counter:
+        family = [self._parent, *self._parent.children(recursive=True)]
+        own = [((used := each.memory_info()).rss - used.shared) / 1e9 for each in family]
+        # Scratch files that have no name are still open.
+        links = (link for link in Path(f"/proc/{self._parent.pid}/fd").iterdir() if link.is_file())
+        nameless = {status.st_ino: status.st_size for status in map(Path.stat, links) if not status.st_nlink}
+        return Counter(
+            cpu_seconds=sum(sum(each.cpu_times()[:4]) for each in family),
+            memory_gb=sum(own),
+            main_process_gb=own[0],
+            disk_gb=(size_of(self._folder) - self._size + sum(nameless.values())) / 1e9,
+        )
+
+
+def stages(command: list, folder: Path, environment: dict[str, str] | None = None) -> dict[str, float]:
+    """Reports each stage of a build, and returns the whole's figures."""
+    laps, started = [], time.monotonic()
+    with (
+        subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as build,
+        Watch(build.pid, folder) as watch,
+    ):
         for line in build.stderr or ():
             if stage := re.fullmatch(r"(.*): (\d+) s\n", line):
-                spent = {"cpu_seconds": now["cpu_seconds"] - whole["cpu_seconds"], "seconds": int(stage[2])}
-                report(stage[1], **now | spent)
-                whole = {name: max(whole[name], now[name]) for name in now}
-                now.update(memory_gb=0.0, main_process_gb=0.0, disk_gb=0.0)
+                laps.append(watch.lap())
+                report(stage[1], **laps[-1], seconds=int(stage[2]))
             else:
                 print(line, end="", flush=True)
+        laps.append(watch.lap())
     if build.returncode:
         sys.exit(f"{command} failed")
+    whole = {name: (sum if name == "cpu_seconds" else max)(lap[name] for lap in laps) for name in laps[0]}
     return whole | {"seconds": time.monotonic() - started}
 
 

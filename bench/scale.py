@@ -49,7 +49,7 @@ def main(dump: Path, folder: Path, times: int, options: list[str]) -> None:
     grow(dump, grown := folder / "enwiki.xml", times)
     command = [SHINAR, "build", "--kb", folder / "kb", "--preset", "none", f"--source=wikipedia={grown}", *options]
     environment = os.environ | {"SHINAR_CACHE": str(folder / "cache")}
-    whole = stages(command, folder, environment, unseen=grown.stat().st_size)
+    whole = stages(command, folder, environment)
     report("all", **whole, dump_mb=grown.stat().st_size / 1e6, release_gb=size_of(folder / "kb") / 1e9)
 
 

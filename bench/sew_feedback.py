@@ -9,12 +9,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
-
 import shinar
 from shinar.disambiguation.corpus import HEURISTICS, articles
-from shinar.disambiguation.explicit import load_matrix
-from shinar.disambiguation.signatures import join_blocks, save_csr, signatures, triangle_weighted
+from shinar.disambiguation.matrices import load_matrix
+from shinar.kg.executor import open_executor
+from shinar.kg.graph import write_signatures
+from shinar.kg.progress import Progress
+from shinar.kg.resources import Resources
 from shinar.release.arrays import load_array, save_arrays
 from shinar.release.names import CAPITALISED, EXTRA, fold, name_key
 
@@ -50,11 +51,11 @@ def with_counts(kb: shinar.KnowledgeBase, folder: Path) -> None:
 
 def with_edges(kb: shinar.KnowledgeBase, folder: Path) -> None:
     size = len(kb.index.ids)
-    edges = load_matrix(kb.export, "graph", size) + (load_matrix(kb.export, "sew.synsets", size) >= LEAST_MENTIONS)
-    graph = triangle_weighted(size, *edges.nonzero())
-    save_csr(copy_without(kb.export, folder, "graph.", "signatures."), "graph", graph)
-    blocks = (signatures(graph, rows[0], rows[-1] + 1) for rows in np.array_split(np.arange(size), size // 5000 + 1))
-    save_csr(folder, "signatures", join_blocks(blocks))
+    graph, mentions = (load_matrix(kb.export, name, size).whole() for name in ("graph", "sew.synsets"))
+    edges = [graph.nonzero(), (mentions >= LEAST_MENTIONS).nonzero()]
+    copy_without(kb.export, folder, "graph.", "signatures.")
+    with open_executor(Resources()) as executor:
+        write_signatures(folder, size, edges, executor, Progress(), "Computing signatures")
 
 
 if __name__ == "__main__":

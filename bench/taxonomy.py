@@ -13,10 +13,11 @@ from pathlib import Path
 from measure import report
 
 from shinar.kg.database import Database, open_database
-from shinar.kg.executor import Resources
+from shinar.kg.executor import open_executor
 from shinar.kg.merge import merge
 from shinar.kg.progress import Progress
 from shinar.kg.read import read_sources
+from shinar.kg.resources import Resources
 from shinar.kg.wibi import build_taxonomy
 from shinar.release.home import Home
 from shinar.release.recipe import Source
@@ -66,10 +67,10 @@ def measure(db: Database) -> None:
 
 def main(folder: str, sample: str = "") -> None:
     manifest = Home(Path(folder)).open().manifest
-    with Resources().executor() as executor:
+    with open_executor(Resources()) as executor:
         sources = [Source(each.kind, each.path) for each in manifest.inputs]
         _, tables = read_sources(sources, cache_folder(), executor, Progress())
-    with tempfile.TemporaryDirectory() as scratch, open_database(Path(scratch), tables) as db:
+    with tempfile.TemporaryDirectory() as scratch, open_database(Path(scratch), tables, Resources()) as db:
         merge(db, manifest.recipe, manifest.corrections)
         started = sum(os.times()[:2])
         build_taxonomy(db)

@@ -17,14 +17,15 @@ from shinar.release.settings import cores
 READ = """
 import sys
 from pathlib import Path
-from shinar.kg.executor import Resources
+from shinar.kg.resources import Resources
+from shinar.kg.executor import open_executor
 from shinar.kg.progress import Progress
 from shinar.kg.read import fill
 from shinar.kg.sources import wikipedia
 from shinar.kg.sources.files import find_files
 
 dump, folder = map(Path, sys.argv[1:])
-with Resources().executor() as executor:
+with open_executor(Resources()) as executor:
     fill(folder, wikipedia.parts(find_files(dump, wikipedia.PATTERNS)), executor, Progress(), dump.name)
 """
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from shinar.disambiguation import scratch
 from shinar.disambiguation.context import Context, Ranking
-from shinar.disambiguation.signatures import Csr
+from shinar.disambiguation.matrices import Csr
 from shinar.release.arrays import Array
 
 MOST_WORDS = 5

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numba
 import numpy as np
 
-from shinar.release.arrays import Array, load_array, row_pointers, save_arrays
+from shinar.release.arrays import Array, appending, load_array, save_arrays
 
 if TYPE_CHECKING:
     from shinar.disambiguation.context import Context
@@ -26,6 +26,7 @@ _ANY_SYNSET = -1
 _ANY_CONTEXT = 0
 _BUCKET_BITS = 19
 _SHIFT = 64 - _BUCKET_BITS
+_KEYS_AT_ONCE = 2_000_000
 
 
 class Counts(NamedTuple):
@@ -40,13 +41,24 @@ def word_hash(folded: str) -> int:
     return zlib.crc32(folded.encode())
 
 
-def save_counts(export: Path, name: str, contexts: Array, synsets: Array) -> None:
+def keys_of(contexts: Array, synsets: Array) -> Array:
     """From the `contexts_of` some tagged occurrences, and their synsets."""
     contexts = np.column_stack([contexts, np.full(len(contexts), _ANY_CONTEXT)])
     keys = [_key(contexts, synset) for synset in (synsets[:, None].astype(np.int64), np.int64(_ANY_SYNSET))]
-    distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
-    indptr = row_pointers((distinct >> _SHIFT) + (1 << _BUCKET_BITS - 1), 1 << _BUCKET_BITS).astype(np.int32)
-    save_arrays(export, name, keys=distinct, counts=counts.astype(np.int32), indptr=indptr)
+    return np.concatenate(keys).ravel()
+
+
+def save_counts(export: Path, name: str, keys: Array) -> None:
+    """Sorts the keys in place, and reads them in parts, so they may be a mapped file."""
+    keys.sort()
+    sizes = np.zeros(1 + (1 << _BUCKET_BITS), np.int32)
+    with appending(export, f"{name}.keys", np.int64) as add_keys, appending(export, f"{name}.counts", np.int32) as add:
+        for part in np.split(keys, np.searchsorted(keys, keys[::_KEYS_AT_ONCE])):
+            distinct, counts = np.unique(part, return_counts=True)
+            np.add.at(sizes[1:], (distinct >> _SHIFT) + (1 << _BUCKET_BITS - 1), np.int32(1))
+            add_keys(distinct)
+            add(counts)
+    save_arrays(export, name, indptr=sizes.cumsum(out=sizes))
 
 
 def load_counts(export: Path, name: str) -> Counts:

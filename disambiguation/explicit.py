@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from shinar.disambiguation.signatures import RESTART, load_csr
+from shinar.disambiguation.matrices import Matrix, load_matrix
+from shinar.disambiguation.signatures import RESTART
 from shinar.disambiguation.specificity import LEAST, lexical_specificity, weighted_overlap
 from shinar.ontology.vocabulary import IS_A
 from shinar.release.arrays import Array, load_array
@@ -23,13 +24,6 @@ class Vector(NamedTuple):
     # Heaviest first.
     synsets: Array
     weights: Array
-
-
-def load_matrix(export: Path, name: str, width: int) -> sparse.csr_array:
-    indptr, indices, weights = load_csr(export, name)
-    # scipy would copy the indices to the width of the pointers.
-    pointers = indptr.astype(np.int32) if len(indices) < 2**31 else indptr
-    return sparse.csr_array((weights, indices, pointers), shape=(len(indptr) - 1, width))
 
 
 def _ranked(synsets: Array, weights: Array, least: float = 0) -> Vector:
@@ -60,7 +54,7 @@ class Explicit:
         return make.get(method, self._unified)(synset)
 
     @cached_property
-    def _matrices(self) -> dict[str, sparse.csr_array]:
+    def _matrices(self) -> dict[str, Matrix]:
         widths = {"synsets": self._size, "pages": self._size, "nouns": self._names, "clusters": self._size}
         return {name: load_matrix(self._export, f"sew.{name}", width) for name, width in widths.items()}
 
@@ -71,7 +65,7 @@ class Explicit:
         return {name: (each, float(each.sum())) for name, each in totals.items()}
 
     @cached_property
-    def _signatures(self) -> sparse.csr_array:
+    def _signatures(self) -> Matrix:
         return load_matrix(self._export, "signatures", self._size)
 
     def _signature(self, synset: int) -> Vector:

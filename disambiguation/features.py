@@ -7,7 +7,8 @@ import numpy as np
 
 from shinar.disambiguation import collocations
 from shinar.disambiguation.context import Context
-from shinar.disambiguation.signatures import RESTART, Csr
+from shinar.disambiguation.matrices import Csr
+from shinar.disambiguation.signatures import RESTART
 from shinar.release.arrays import Array
 
 OWN = ("bias", "prior", "tag", "weight", "rare", "degree", "fame", "entity")

@@ -7,8 +7,8 @@ import numba
 import numpy as np
 
 from shinar.disambiguation.candidates import NOTHING, Row, pack
+from shinar.disambiguation.matrices import Csr
 from shinar.disambiguation.request import ALL, Request
-from shinar.disambiguation.signatures import Csr
 from shinar.disambiguation.spotting import Mention, Spotter
 from shinar.release.arrays import Array
 from shinar.release.names import POS

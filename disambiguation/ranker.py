@@ -15,7 +15,7 @@ from shinar.disambiguation.context import Context, Ranking, context_of
 from shinar.disambiguation.encoder import Encoder, Marked
 from shinar.disambiguation.entities import echoes
 from shinar.disambiguation.features import FEATURES, Network, Voters
-from shinar.disambiguation.signatures import load_csr
+from shinar.disambiguation.matrices import load_csr
 from shinar.disambiguation.spotting import Mention, Spotter
 from shinar.release.arrays import Array, load_array
 from shinar.release.names import NameIndex

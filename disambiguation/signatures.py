@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 import numba
 import numpy as np
 
-from shinar.release.arrays import Array, appending, load_array, save_arrays
+from shinar.disambiguation.matrices import Csr, load_csr
+from shinar.release.arrays import Array, appending
 
 RESTART = 0.15
 # A node is pushed while its residual is above this much for each of its edges.
@@ -17,48 +17,28 @@ SIZE = 300
 _LARGE = 1_000_000
 
 
-class Csr(NamedTuple):
-    indptr: Array
-    indices: Array
-    weights: Array
-
-
-def save_csr(export: Path, name: str, csr: Csr) -> None:
-    save_arrays(export, name, **csr._asdict())
-
-
-def load_csr(export: Path, name: str) -> Csr:
-    return Csr(*(load_array(export, f"{name}.{part}") for part in Csr._fields))
-
-
-def triangle_weighted(size: int, sources: Array, targets: Array) -> Csr:
-    """The undirected graph of these edges, each weighing 1 + the number of triangles through it."""
-    from scipy import sparse
-
-    distinct = sources != targets
-    ends = (sources[distinct], targets[distinct])
-    graph = sparse.csr_array((np.ones(len(ends[0]), np.float32), ends), shape=(size, size))
-    graph = (graph + graph.T).tocsr()
-    graph.data = _triangles(graph.indptr, graph.indices)
-    graph = graph.maximum(graph.T).tocsr()
-    return Csr(graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data)
+def weigh_by_triangles(graph: Csr) -> Csr:
+    """Adds to each edge of an undirected graph the triangles through it, in place. Its rows must be sorted."""
+    _add_triangles(*graph)
+    return graph
 
 
 @numba.njit(cache=True)
-def _triangles(indptr: Array, indices: Array) -> Array:
-    """Fills each edge at its end of higher degree only, so that a hub's list is scanned once."""
-    weights = np.zeros(len(indices), np.float32)
+def _add_triangles(indptr: Array, indices: Array, weights: Array) -> None:
+    """Counts at each edge's end of higher degree only, so that a hub's list is scanned once."""
     neighbour_of = np.full(len(indptr) - 1, -1, np.int32)
     for node in range(len(indptr) - 1):
         for edge in range(indptr[node], indptr[node + 1]):
             neighbour_of[indices[edge]] = node
         for edge in range(indptr[node], indptr[node + 1]):
             other = indices[edge]
-            if indptr[other + 1] - indptr[other] <= indptr[node + 1] - indptr[node]:
-                weights[edge] = 1
+            if (indptr[other + 1] - indptr[other], np.int64(other)) < (indptr[node + 1] - indptr[node], node):
+                triangles = back = 0
                 for far in range(indptr[other], indptr[other + 1]):
-                    weights[edge] += neighbour_of[indices[far]] == node
-    return weights
+                    triangles += neighbour_of[indices[far]] == node
+                    back += indices[far] < node
+                weights[edge] += triangles
+                weights[indptr[other] + back] += triangles
 
 
 def signatures(graph: Csr, start: int, stop: int, tolerance: float = TOLERANCE, size: int = SIZE) -> Csr:

@@ -5,14 +5,16 @@ translations. A softmax chooses among a concept's candidates in one resource, an
 """
 
 import json
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from scipy import sparse
 
-from shinar.kg.database import Database, columns, define_function, run_script, scalar
+from shinar.kg.align_bags import Bags
+from shinar.kg.database import Database, columns, count, define_function, run_script, scalar
 from shinar.kg.function_words import STRICT
 from shinar.kg.sources.wikipedia_titles import title_label
 from shinar.ontology.ids import wikipedia_page
@@ -41,7 +43,6 @@ _PAIRS = """
         coalesce(entity::INT * 2 - 1, 0) AS entity, coalesce(their_entity::INT * 2 - 1, 0) AS their_entity
     FROM pairs
 """
-_ANCESTOR_LEVELS = 3
 _PAIRS_AT_ONCE = 20_000
 
 
@@ -58,10 +59,15 @@ class Candidates(NamedTuple):
 
 def align(db: Database) -> None:
     """Add to `joins` each concept's best match, if it is likely enough."""
-    if scalar(db, "SELECT count(DISTINCT source) FROM concepts") < 2 or not (found := candidates(db)):
+    if scalar(db, "SELECT count(DISTINCT source) FROM concepts") < 2:
         return
-    confidence, accepted = decide(found, json.loads(WEIGHTS.read_text(encoding="utf-8")))
-    db.register("accepted", pa.table({"a": found.a, "b": found.b, "confidence": confidence}).filter(accepted))
+    weights = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+    db.execute("CREATE TABLE accepted (a INTEGER, b INTEGER, confidence DOUBLE)")
+    for found in candidates(db):
+        confidence, accepted = decide(found, weights)
+        db.from_arrow(pa.table([found.a, found.b, confidence], ["a", "b", "c"]).filter(accepted)).insert_into(
+            "accepted"
+        )
     # One link for each concept, to the earliest resource: a second would join two others through it.
     db.execute("""
         INSERT INTO joins SELECT DISTINCT ON (a) x.id, y.id, 'alignment', round(confidence, 3), x.source
@@ -83,17 +89,23 @@ def _qualifier(page: str) -> str:
     return title_label(title) or title.partition(", ")[2]
 
 
-def candidates(db: Database) -> Candidates | None:
+def candidates(db: Database) -> Iterator[Candidates]:
+    """Those of some concepts at a time."""
     define_function(db, "title_qualifier", _qualifier)
     db.execute("CREATE TABLE grammar AS SELECT unnest(?) AS word", [list(STRICT["en"])])
     run_script(db, "align.sql")
-    pair = columns(db, _PAIRS)
+    firsts = columns(db, f"SELECT DISTINCT a FROM pairs WHERE rowid % {_PAIRS_AT_ONCE} = 0 ORDER BY a")["a"]
+    if len(firsts):
+        bags, works = Bags(db), np.zeros(count(db, "nodes"), np.bool_)
+        works[columns(db, _IS_WORK)["node"]] = True
+        for first, end in pairwise([*firsts, len(works)]):
+            yield _with_features(columns(db, f"{_PAIRS} WHERE a >= {first} AND a < {end}"), bags, works)
+
+
+def _with_features(pair: dict[str, Array], bags: Bags, works: Array) -> Candidates:
     a, b = pair["a"], pair["b"]
-    if not len(a):
-        return None
     starts = np.flatnonzero(np.diff(pair["contest"], prepend=pair["contest"][0] + np.uint64(1)))
-    similar = _similarities(db, a, b)
-    is_work = np.isin(np.stack([a, b]), columns(db, _IS_WORK)["node"])
+    similar = bags.similarities(a, b)
     stub, named = pair["stub"], pair["entity"] > 0
     features = {
         "bias": np.ones(len(a)),
@@ -121,66 +133,4 @@ def candidates(db: Database) -> Candidates | None:
     }
     supported = ~pair["lexicon"] | (similar["definitions"] >= _LEAST_SIMILARITY) | (pair["agreeing"] > 0)
     features = {name: np.asarray(values, np.float64) for name, values in features.items()}
-    return Candidates(a, b, starts, features, supported & (is_work[1] | ~is_work[0]))
-
-
-def _similarities(db: Database, a: Array, b: Array) -> dict[str, Array]:
-    """Cosines of bags of words: of each concept's definition, of its neighbours, and of its ancestors."""
-    size = scalar(db, "SELECT count(*) FROM nodes")
-    db.execute("""CREATE TABLE stems AS SELECT stem, row_number() OVER (ORDER BY stem) - 1 AS term,
-        ln((SELECT count(*) + 20 FROM nodes) / count(DISTINCT node)) AS idf FROM node_terms GROUP BY stem""")
-    shape = (size, scalar(db, "SELECT count(*) + 1 FROM stems"))
-
-    def matrix(query: str, shape: tuple[int, int]) -> sparse.csr_array:
-        row, column, value = columns(db, query).values()
-        return sparse.csr_array((value.astype(np.float32), (row, column)), shape=shape)
-
-    gloss, qualifier, category, headword, synonym = (
-        matrix(f"SELECT node, term, idf FROM node_terms JOIN stems USING (stem) WHERE field = '{field}'", shape)
-        for field in ("gloss", "qualifier", "category", "headword", "synonym")
-    )
-    edges = matrix("SELECT a, b, 1 FROM node_edges", (size, size))
-    parents = matrix("SELECT a, b, 1 FROM node_edges WHERE is_a", (size, size))
-    neighbours, names = (edges + edges.T).sign(), headword + synonym
-    own = gloss + 2 * qualifier + 0.7 * category + 0.5 * synonym
-    offered = _unit(names) + 0.5 * _unit(gloss + category)
-
-    def ancestors(nodes: Array) -> sparse.csr_array:
-        level, bag = parents[nodes], sparse.csr_array((len(nodes), shape[1]), dtype=np.float32)
-        for height in range(_ANCESTOR_LEVELS):
-            level, bag = level @ parents, bag + 0.6**height * (level @ names)
-        return bag
-
-    found: dict[str, list[Array]] = {}
-    for start in range(0, len(a), _PAIRS_AT_ONCE):
-        ours, theirs = a[start : start + _PAIRS_AT_ONCE], b[start : start + _PAIRS_AT_ONCE]
-        # That they share a name is known already.
-        shared = names[ours].multiply(names[theirs]).sign()
-        definitions = [_unit(bag - bag.multiply(shared)) for bag in (own[ours], own[theirs] + 0.5 * headword[theirs])]
-        around = [_unit(bag - bag.multiply(shared)) for bag in (neighbours[side] @ offered for side in (ours, theirs))]
-        above = _unit(ancestors(theirs))
-        qualified = np.diff(qualifier[ours].indptr) > 0
-        explained = _dot(qualifier[ours], definitions[1] + above + names[theirs]) > 0
-        near = _dot(qualifier[ours], around[1]) > 0
-        for name, values in {
-            "headword_explained": _dot(headword[ours], (names[theirs] + gloss[theirs]).sign())
-            / np.maximum(headword[ours].sum(axis=1), 1e-9),
-            "definitions": np.sqrt(_dot(definitions[0], definitions[1])),
-            "ancestors": np.sqrt(_dot(definitions[0], above)),
-            "their_neighbours": np.sqrt(_dot(definitions[0], around[1])),
-            "our_neighbours": np.sqrt(_dot(around[0], definitions[1])),
-            "neighbours": np.sqrt(_dot(around[0], around[1])),
-            "qualifier_fits": explained,
-            "qualifier_foreign": qualified & ~explained & ~near,
-            "qualifier": qualified,
-        }.items():
-            found.setdefault(name, []).append(values)
-    return {name: np.concatenate(parts) for name, parts in found.items()}
-
-
-def _unit(rows: sparse.csr_array) -> sparse.csr_array:
-    return sparse.diags_array(1 / np.maximum(np.sqrt(_dot(rows, rows)), 1e-9)) @ rows
-
-
-def _dot(left: sparse.csr_array, right: sparse.csr_array) -> Array:
-    return np.asarray(left.multiply(right).sum(axis=1)).ravel()
+    return Candidates(a, b, starts, features, supported & (works[b] | ~works[a]))

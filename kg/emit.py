@@ -2,14 +2,15 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
 import pyoxigraph as ox
 
 from shinar.kg.database import Database, define_function, scalar
-from shinar.kg.progress import Progress
+from shinar.kg.progress import Advance, Progress
 from shinar.ontology import ids, iris, languages
 from shinar.ontology.vocabulary import IS_A, ONTOLOGY, PARTS_OF_SPEECH, prefixes
 from shinar.release.files import Chunks
@@ -119,30 +120,43 @@ _STATEMENTS = {
 }
 
 
-def load_store(db: Database, path: Path, base_iri: str, progress: Progress) -> None:
+def load_store(db: Database, path: Path, base_iri: str, at_once: int, progress: Progress) -> None:
+    """The loader has no limit on its memory, so it gets only `at_once` bytes in a call."""
     _define_macros(db, base_iri)
     rows = sum(scalar(db, f"SELECT count(*) FROM {table}") for table in _STATEMENTS)
     store = ox.Store(path)
     try:
         store.load(path=ONTOLOGY, base_iri=base_iri)
         with progress.stage("Loading the store", rows) as advance:
-
-            def chunks() -> Iterator[memoryview]:
-                yield memoryview("".join(f"@prefix {p}: <{iri}>.\n" for p, iri in prefixes(base_iri).items()).encode())
-                for table, statement in _STATEMENTS.items():
-                    query = f"SELECT {statement} || E'.\\n' FROM {table}"
-                    for batch in db.sql(query).to_arrow_reader(20_000):
-                        _, offsets, text = batch.column(0).buffers()
-                        yield memoryview(text)[: np.frombuffer(offsets, np.int32)[len(batch)]].cast("B")
-                        advance(len(batch))
-
-            # Lenient skips checking IRIs that `slug` has just made valid.
-            store.bulk_load(io.BufferedReader(Chunks(chunks()), 1 << 20), ox.RdfFormat.TURTLE, lenient=True)
+            header = "".join(f"@prefix {p}: <{iri}>.\n" for p, iri in prefixes(base_iri).items()).encode()
+            for part in _parts(_turtle(db, advance), at_once):
+                turtle = io.BufferedReader(Chunks(chain([memoryview(header)], part)), 1 << 20)
+                # Lenient skips checking IRIs that `slug` has just made valid.
+                store.bulk_load(turtle, ox.RdfFormat.TURTLE, lenient=True)
         with progress.stage("Compacting the store"):
             store.optimize()
     finally:
         # Readers may open the store only once its writer is closed.
         del store
+
+
+def _turtle(db: Database, advance: Advance) -> Iterator[memoryview]:
+    for table, statement in _STATEMENTS.items():
+        for batch in db.sql(f"SELECT {statement} || E'.\\n' FROM {table}").to_arrow_reader(20_000):
+            _, offsets, text = batch.column(0).buffers()
+            yield memoryview(text)[: np.frombuffer(offsets, np.int32)[len(batch)]].cast("B")
+            advance(len(batch))
+
+
+def _parts(chunks: Iterable[memoryview], size: int) -> Iterator[Iterator[memoryview]]:
+    done = 0
+
+    def number(chunk: memoryview) -> int:
+        nonlocal done
+        done += len(chunk)
+        return done // size
+
+    return (part for _, part in groupby(chunks, number))
 
 
 def _standard_licence(name: str) -> str:

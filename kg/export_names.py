@@ -1,15 +1,17 @@
 """Writes the part of the export that `NameIndex` reads."""
 
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import marisa_trie
 import numpy as np
-import pyarrow as pa
 
 from shinar.disambiguation.lemmas import has_lemmatiser
-from shinar.kg.database import Database, define_function
+from shinar.kg.database import Database, column_batches, define_function, save_columns, save_row_pointers
 from shinar.kg.function_words import function_words
-from shinar.release.arrays import row_pointers, save_arrays
+from shinar.release.arrays import appending, load_trie, save_arrays
 from shinar.release.files import write_json
 from shinar.release.home import EXPORT_HEADER
 from shinar.release.names import FUNCTION_WORD, LEMMA_SEPARATOR, LITERAL, POS, Header, Language, name_key
@@ -67,11 +69,9 @@ def write_name_index(db: Database, export: Path, header: Header, tagged: set[str
 
 def _write_synsets(db: Database, export: Path, languages: int) -> None:
     query = f"""
-        SELECT instr('{POS}', right(id, 1)) - 1 AS pos, entity, synset IN (SELECT synset FROM export_pages) AS page
-        FROM export_synsets ORDER BY synset"""
-    save_arrays(export, "synsets", **{k: np.asarray(v, np.uint8) for k, v in db.sql(query).fetchnumpy().items()})
-    uses = db.sql("SELECT uses FROM export_uses ORDER BY synset").fetchnumpy()["uses"]
-    save_arrays(export, "synsets", uses=np.asarray(uses, np.float32))
+        SELECT instr('{POS}', right(id, 1)) - 1, entity, synset IN (SELECT synset FROM export_pages), uses
+        FROM export_synsets JOIN export_uses USING (synset) ORDER BY synset"""
+    save_columns(db, query, export, "synsets", pos=np.uint8, entity=np.uint8, page=np.uint8, uses=np.float32)
     key = f"synset::BIGINT * {languages} + language"
     _write_strings(db, export, "ids", "SELECT synset, id FROM export_synsets")
     lemmas = f"string_agg(lemma, '{LEMMA_SEPARATOR}' ORDER BY rank)"
@@ -80,49 +80,53 @@ def _write_synsets(db: Database, export: Path, languages: int) -> None:
     _write_strings(db, export, "automatic", f"SELECT {key}, {made} FROM export_senses WHERE confidence > 0 GROUP BY 1")
     glosses = "export_texts JOIN export_languages USING (lang) WHERE NOT example AND number = 1"
     _write_strings(db, export, "glosses", f"SELECT {key}, text FROM {glosses}")
-
     _write_strings(db, export, "titles", f"SELECT {key}, title FROM export_pages")
 
-    identified = dict(db.sql("SELECT identifier, min(synset) FROM export_identifiers GROUP BY 1").fetchall())
-    trie = marisa_trie.Trie(identified)
-    trie.save(str(export / "identifiers.marisa"))
-    synsets = np.empty(len(trie), np.int32)
-    synsets[[trie[identifier] for identifier in identified]] = list(identified.values())
-    save_arrays(export, "identifiers", synset=synsets)
+    trie = _write_trie(db, export, "identifiers", "SELECT DISTINCT identifier FROM export_identifiers")
+    define_function(db, "identifier_number", trie.key_id, "BIGINT")
+    query = "SELECT min(synset) FROM export_identifiers GROUP BY identifier ORDER BY identifier_number(identifier)"
+    save_columns(db, query, export, "identifiers", synset=np.int32)
+
+
+def _write_trie(db: Database, export: Path, name: str, query: str, first: Sequence[str] = (), **options: int) -> Any:
+    keys = (key for (some,) in column_batches(db, query) for key in some)
+    marisa_trie.Trie(chain(first, keys), **options).save(str(export / f"{name}.marisa"))
+    return load_trie(export, name)
 
 
 def _write_strings(db: Database, export: Path, group: str, query: str) -> None:
-    keys, texts = db.sql(f"{query} ORDER BY 1").to_arrow_table().columns
-    _, offsets, content = texts.cast(pa.large_string()).combine_chunks().buffers()
-    save_arrays(
-        export,
-        group,
-        keys=keys.to_numpy().astype(np.int64),
-        offsets=np.frombuffer(offsets or bytes(8), np.int64)[: len(keys) + 1],
-        bytes=np.frombuffer(content or b"", np.uint8),
-    )
+    with (
+        appending(export, f"{group}.keys", np.int64) as add_keys,
+        appending(export, f"{group}.offsets", np.int64) as add_offsets,
+        appending(export, f"{group}.bytes", np.uint8) as add_bytes,
+    ):
+        add_offsets(ends := np.zeros(1, np.int64))
+        for batch in db.sql(f"{query} ORDER BY 1").to_arrow_reader(100_000):
+            _, offsets, content = batch.column(1).buffers()
+            own = np.frombuffer(offsets, np.int32, len(batch) + 1)
+            add_keys(batch.column(0).to_numpy())
+            add_offsets(ends := ends[-1] + own[1:].astype(np.int64))
+            add_bytes(np.frombuffer(content, np.uint8, own[-1]))
 
 
 def _write_names(db: Database, export: Path, grammar: list[str]) -> None:
-    batches = db.sql(f"SELECT DISTINCT {_NAME_KEY} FROM export_names").to_arrow_reader(100_000)
     # Function words are names with no senses, so that they take part in the longest match.
-    keys = (key for some in (grammar, *(batch.column(0).to_pylist() for batch in batches)) for key in some)
-    trie = marisa_trie.Trie(keys, num_tries=1)
-    trie.save(str(export / "names.marisa"))
-
+    trie = _write_trie(db, export, "names", f"SELECT DISTINCT {_NAME_KEY} FROM export_names", grammar, num_tries=1)
     flags = np.zeros(len(trie), np.uint8)
     flags[[trie[key] for key in grammar]] |= FUNCTION_WORD
     flags[[trie[key] for (key,) in db.sql(_LITERAL_MULTIWORDS).fetchall()]] |= LITERAL
 
     define_function(db, "name_number", trie.key_id, "BIGINT")
     _write_completions(db, export)
-    rows = db.sql(f"""
-        SELECT name_number({_NAME_KEY}) AS row, synset, prior, flags, capitals, lower FROM export_names
-        ORDER BY row, number NULLS LAST, prior DESC, synset
-    """).fetchnumpy()
-    save_arrays(export, "names", flags=flags, indptr=row_pointers(np.asarray(rows["row"]), len(trie)))
-    columns = {"synset": np.int32, "prior": np.float32, "flags": np.uint16, "capitals": np.int32, "lower": np.int32}
-    save_arrays(export, "senses", **{name: np.asarray(rows[name], kind) for name, kind in columns.items()})
+    db.execute(f"""
+        CREATE TABLE numbered AS SELECT name_number({_NAME_KEY}) AS row, * EXCLUDE (lang, name) FROM export_names""")
+    save_arrays(export, "names", flags=flags)
+    save_row_pointers(db, "SELECT row FROM numbered", len(trie), export, "names")
+    kinds = {"synset": np.int32, "prior": np.float32, "flags": np.uint16, "capitals": np.int32, "lower": np.int32}
+    columns = ", ".join(f"{name}::{'FLOAT' if name == 'prior' else 'INTEGER'}" for name in kinds)
+    ordered = f"SELECT {columns} FROM numbered ORDER BY row, number NULLS LAST, prior DESC, synset"
+    save_columns(db, ordered, export, "senses", **kinds)
+    db.execute("DROP TABLE numbered")
 
 
 def _write_completions(db: Database, export: Path) -> None:
@@ -135,6 +139,6 @@ def _write_completions(db: Database, export: Path) -> None:
             FROM export_names GROUP BY lang, name
         )""")
     _write_strings(db, export, "completions", "SELECT place, spelling FROM completions")
-    rows = db.sql("SELECT number::INTEGER AS name, weight::FLOAT AS weight FROM completions ORDER BY place")
-    save_arrays(export, "completions", **{name: np.asarray(column) for name, column in rows.fetchnumpy().items()})
+    ordered = "SELECT number, weight::FLOAT FROM completions ORDER BY place"
+    save_columns(db, ordered, export, "completions", name=np.int32, weight=np.float32)
     db.execute("DROP TABLE completions")

@@ -11,7 +11,8 @@ import numba
 import numpy as np
 
 from shinar.disambiguation.candidates import CANDIDATE, Candidates
-from shinar.disambiguation.signatures import RESTART, Csr, load_csr
+from shinar.disambiguation.matrices import Csr, load_csr
+from shinar.disambiguation.signatures import RESTART
 from shinar.release.arrays import Array, load_array
 
 _SURE = 0.95

@@ -7,11 +7,14 @@ from shinar.kg import tagged
 from shinar.kg.database import Database, open_database
 from shinar.kg.encoders import fetch_models
 from shinar.kg.evidence import english_lexicon
-from shinar.kg.executor import Resources
-from shinar.kg.export import UNPUBLISHED, write_export
+from shinar.kg.executor import open_executor
+from shinar.kg.export import UNPUBLISHED, define_export_terms, name_export, write_names
+from shinar.kg.graph import write_graph
 from shinar.kg.progress import Progress
 from shinar.kg.read import read_sources
-from shinar.kg.readback import read_back
+from shinar.kg.readback import read_back, view_stored
+from shinar.kg.resources import Resources
+from shinar.kg.vectors import write_vectors
 from shinar.release.errors import InputError
 from shinar.release.home import Release
 from shinar.release.recipe import Source
@@ -65,15 +68,20 @@ def held_out_export(
     models = fetch_models(manifest.recipe, cache, progress) if manifest else {}
     if not manifest or ENGLISH not in models:
         raise InputError("Training needs a whole release that was built with an encoder.")
-    with Resources().executor() as executor:
+    with open_executor(Resources()) as executor:
         _, tables = read_sources([Source(each.kind, each.path) for each in manifest.inputs], cache, executor, progress)
-        with open_database(scratch, tables) as db:
+        with open_database(scratch, tables, Resources()) as db:
             for table, columns in UNPUBLISHED.items():
                 db.execute(f"CREATE TABLE {table} ({columns})")
-            read_back(db, release.store, manifest.recipe.base_iri, "", scratch, executor, progress)
+            (stored := scratch / "stored").mkdir()
+            read_back(release.store, manifest.recipe.base_iri, "", stored, executor, progress)
+            view_stored(db, stored)
             db.execute(_WITHOUT)
             (export := scratch / "export").mkdir()
-            write_export(db, export, "held-out", manifest.recipe.base_iri, models, executor, progress)
+            define_export_terms(db)
+            write_names(db, export, manifest.recipe.base_iri)
+            write_graph(db, export, executor, progress)
+            name_export(export, "held-out", write_vectors(db, export, models, executor, progress))
             return export, *_held_texts(db, export)
 
 

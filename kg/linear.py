@@ -1,17 +1,11 @@
 """The linear algebra that synset vectors, prototypes and heads share."""
 
-from collections.abc import Iterator
-
+import numba
 import numpy as np
+from scipy import sparse
 
 from shinar.disambiguation.vectors import SCALE
 from shinar.release.arrays import Array
-
-_ROWS_AT_ONCE = 10_000
-
-
-def blocks(rows: Array) -> Iterator[Array]:
-    return (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
 
 
 def sample_of(rows: Array, most: int = 20_000) -> Array:
@@ -39,3 +33,21 @@ def principal_components(rows: Array, dimensions: int, whitening: float) -> Arra
     projection = np.zeros((rows.shape[1], dimensions), np.float32)
     projection[:, : len(kept)] = axes * (variances[kept] / variances[-1]) ** -whitening
     return projection
+
+
+def weighted_sums(weights: sparse.csr_array, table: Array) -> Array:
+    """`weights @ table`, for a table of 8 or 16 bits, which scipy would first copy whole."""
+    codes = np.dtype(f"u{table.itemsize}")
+    values = np.arange(256**table.itemsize, dtype=codes).view(table.dtype).astype(np.float32)
+    return _weighted_sums(weights.indptr, weights.indices, weights.data.astype(np.float32), table.view(codes), values)
+
+
+@numba.njit(cache=True, nogil=True)
+def _weighted_sums(indptr: Array, indices: Array, weights: Array, codes: Array, values: Array) -> Array:
+    sums = np.zeros((len(indptr) - 1, codes.shape[1]), np.float32)
+    for row in range(len(sums)):
+        for entry in range(indptr[row], indptr[row + 1]):
+            weight, its = weights[entry], codes[indices[entry]]
+            for column in range(len(its)):
+                sums[row, column] += weight * values[its[column]]
+    return sums

@@ -3,13 +3,16 @@
 The first half is of the word itself, and the second of the sentences around it.
 """
 
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
+from shinar.disambiguation.matrices import Matrix
 from shinar.disambiguation.vectors import DIMENSIONS, Head
-from shinar.kg.linear import principal_components, quantised, sample_of, unit
+from shinar.kg.linear import principal_components, quantised, sample_of, unit, weighted_sums
+from shinar.kg.spill import blocks, matrix_of, row_blocks, zeros
 from shinar.release.arrays import Array
 
 _HALF = DIMENSIONS // 2
@@ -28,28 +31,46 @@ class Glosses(NamedTuple):
     mean: Array
 
 
-def prototypes(glosses: Glosses, uses: Array, gold: Array, means: tuple[sparse.csr_array, ...]) -> tuple[Array, Head]:
+class Neighbours(NamedTuple):
+    graph: Matrix
+    # What each synset counts for as a neighbour.
+    weights: Array
+
+    def means(self, table: Array) -> Iterator[tuple[Array, Array]]:
+        """Some synsets at a time, with the direction of their neighbours' rows."""
+        for rows in row_blocks(self.graph.csr.indptr):
+            edges = self.graph[rows]
+            edges.data *= self.weights[edges.indices]
+            yield rows, unit(weighted_sums(edges, table))
+
+
+def prototypes(
+    scratch: Path, glosses: Glosses, uses: Array, gold: Array, neighbours: Sequence[Neighbours]
+) -> tuple[Array, Head]:
     """Also the head whose product with a prototype's half is about ten times their cosine.
 
-    `means` take the mean over neighbours, for the word and for the sentence.
+    `neighbours` are those for the word, and those for the sentence.
     """
     size, width = glosses.states.shape
     seen = (
         sample_of(uses).astype(np.float32) if len(uses) else glosses.states[sample_of(glosses.described)] + glosses.mean
     )
     centre = seen.mean(0) if len(uses) else glosses.mean
-    of_synset = sparse.csr_array(
-        (np.ones(len(gold), np.float32), (gold, np.arange(len(gold)))), shape=(size, len(gold))
-    )
-    table, weights = np.zeros((size, DIMENSIONS), np.int8), np.zeros((width, DIMENSIONS), np.float32)
+    of_synset = matrix_of(scratch, np.float32, size, len(gold), [(gold, np.arange(len(gold)))])
+    table, weights = zeros(scratch, np.int8, size, DIMENSIONS), np.zeros((width, DIMENSIONS), np.float32)
+    used, own = (zeros(scratch, np.float16, rows, _HALF) for rows in (len(uses), size))
     for half in range(2):
         given, made = slice(half * width // 2, (half + 1) * width // 2), slice(half * _HALF, (half + 1) * _HALF)
         projection = principal_components(seen[:, given] - centre[given], _HALF, _WHITENING)
-        projected = (uses[:, given] - centre[given]) @ projection
-        own = unit(of_synset @ unit(projected) + _GLOSS_WEIGHTS[half] * unit(glosses.states[:, given] @ projection))
-        table[:, made] = quantised(own + _NEIGHBOUR_WEIGHTS[half] * unit(means[half] @ own))
-        length = np.linalg.norm(projected if len(uses) else glosses.mean[None, given] @ projection, axis=1).mean()
-        weights[given, made] = 10 * projection / max(length, 1e-6)
+        for rows in blocks(np.arange(len(uses))):
+            used[rows] = unit((uses[rows, given] - centre[given]) @ projection)
+        for rows in blocks(np.arange(size)):
+            defined = _GLOSS_WEIGHTS[half] * unit(glosses.states[rows, given] @ projection)
+            own[rows] = unit(weighted_sums(of_synset[rows], used) + defined)
+        for rows, around in neighbours[half].means(own):
+            table[rows, made] = quantised(own[rows] + _NEIGHBOUR_WEIGHTS[half] * around)
+        typical = seen[:, given] - centre[given] if len(uses) else glosses.mean[None, given]
+        weights[given, made] = 10 * projection / max(np.linalg.norm(typical @ projection, axis=1).mean(), 1e-6)
     return table, Head(weights, -centre @ weights)
 
 

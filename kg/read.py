@@ -31,7 +31,7 @@ _NAMED_BY_FILE = ("glossary", "rdf")
 def read_sources(
     wanted: Sequence[Source], cache: Path, executor: Executor, progress: Progress
 ) -> tuple[list[Input], list[Path]]:
-    """What was read, and the folders that hold its tables. Needs the cache's lock."""
+    """What was read of each, and the folder that holds its tables. Needs the cache's lock."""
     inputs, folders = [], []
     owners: dict[str, tuple[Path, Path]] = {}
     for source in wanted:
@@ -49,7 +49,7 @@ def read_sources(
             for name in pq.read_table(list(folder.glob("sources.*")), columns=["id"])["id"].to_pylist():
                 if (first := owners.setdefault(name, (folder, path)))[0] != folder:
                     raise SourceError(f"{first[1]} and {path} would both be {name}, and share ids. Rename one.")
-    return inputs, list(dict.fromkeys(folders))
+    return inputs, folders
 
 
 def _version(kind: str) -> str:

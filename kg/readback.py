@@ -46,21 +46,22 @@ def claimed_properties(db: Database) -> str:
     return " ".join(columns(db, "SELECT DISTINCT 'wdt:' || property AS p FROM claims")["p"])
 
 
-def read_back(
-    db: Database, store: Path, base_iri: str, properties: str, scratch: Path, executor: Executor, progress: Progress
-) -> int:
-    """Create a view `stored_NAME` for each query, and return the number of triples."""
+def read_back(store: Path, base_iri: str, properties: str, folder: Path, executor: Executor, progress: Progress) -> int:
+    """Write a file for each query, and return the number of triples."""
     queries = _QUERIES | {
         "claims": f"SELECT ?subject ?p ?object {{ VALUES ?p {{ {properties} }} LATERAL {{ ?subject ?p ?object }} }}"
     }
-    files = {name: scratch / f"{name}.csv" for name in queries}
-    jobs = [partial(_select, store, base_iri, queries[name], file) for name, file in files.items()]
+    jobs = [partial(_select, store, base_iri, query, folder / f"{name}.csv") for name, query in queries.items()]
     jobs = [partial(_count, store), partial(_index_labels, store), *jobs]
     triples, *_ = run_all(executor, progress, "Reading the store back", jobs)
-    for name, file in files.items():
-        options = {"header": True, "all_varchar": True, "sep": ",", "quotechar": '"', "escapechar": '"'}
-        db.read_csv(str(file), **options).create_view(f"stored_{name}")  # type: ignore[arg-type]
     return triples
+
+
+def view_stored(db: Database, folder: Path) -> None:
+    """Create a view `stored_NAME` for each query."""
+    for file in folder.iterdir():
+        options = {"header": True, "all_varchar": True, "sep": ",", "quotechar": '"', "escapechar": '"'}
+        db.read_csv(str(file), **options).create_view(f"stored_{file.stem}")  # type: ignore[arg-type]
 
 
 def _count(store: Path) -> int:

@@ -1,18 +1,19 @@
 """The dense vectors that similarity uses: from the graph, from SEW, and their blend with the encoder's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from shinar.disambiguation.dense import Cells
-from shinar.disambiguation.explicit import load_matrix
+from shinar.disambiguation.matrices import load_matrix
 from shinar.disambiguation.measures import DENSE, available
 from shinar.disambiguation.signatures import RESTART
 from shinar.disambiguation.specificity import lexical_specificity
-from shinar.kg.linear import blocks, principal_components, sample_of, unit
-from shinar.release.arrays import Array, load_array, row_pointers, save_arrays
+from shinar.kg.linear import principal_components, sample_of, unit, weighted_sums
+from shinar.kg.spill import blocks, row_blocks
+from shinar.release.arrays import Array, appending, load_array, row_pointers, save_arrays
 from shinar.release.names import POS
 
 _DIMENSIONS = 256
@@ -32,13 +33,13 @@ _ROUNDS = 4
 def write_sense_vectors(export: Path, is_stub: Array) -> None:
     """A page that is only a link's target gets vectors, but is nobody's neighbour and moves no axis."""
     size, described = len(is_stub), np.flatnonzero(~is_stub)
-    graph = _save(export, "graph", size, _graph_vectors(export, size, described))
+    graph = _save(export, "graph", map(_graph_vectors(export, size, described), blocks(np.arange(size))))
     parts = [(graph, _GRAPH)]
     if "encoder" in available(export):
         word, sentence = np.hsplit(load_array(export, DENSE["encoder"]), 2)
         parts += [(word, _WORD), (sentence, _SENTENCE)]
     if "sew" in available(export):
-        embedded = _save(export, "sew-embed", size, _sew_embed(export, size, parts[-1][0]))
+        embedded = _save(export, "sew-embed", _sew_embed(export, size, parts[-1][0]))
         # Beside the encoder it adds nothing.
         parts += [(embedded, _SEW)] if len(parts) == 1 else []
 
@@ -49,16 +50,16 @@ def write_sense_vectors(export: Path, is_stub: Array) -> None:
     pos, seen = load_array(export, "synsets.pos"), joined(sample := sample_of(described))
     means = np.array([seen[pos[sample] == each].sum(0) / (_FEW + sum(pos[sample] == each)) for each in range(len(POS))])
     projection = principal_components(seen - means[pos[sample]], min(_BLENDED, seen.shape[1]), 0)
-    blend = _save(export, "blend", size, lambda rows: (joined(rows) - means[pos[rows]].astype(np.float32)) @ projection)
+    centred = (joined(rows) - means[pos[rows]].astype(np.float32) for rows in blocks(np.arange(size)))
+    blend = _save(export, "blend", (some @ projection for some in centred))
     save_arrays(export, "cells", **cluster(blend, described)._asdict())
 
 
-def _save(export: Path, method: str, size: int, vectors: Callable[[Array], Array]) -> Array:
-    shape = size, vectors(np.arange(1)).shape[1]
-    table = np.lib.format.open_memmap(export / f"{DENSE[method]}.npy", "w+", np.int8, shape)
-    for rows in blocks(np.arange(size)):
-        table[rows] = directions(vectors(rows))
-    return np.asarray(table)
+def _save(export: Path, method: str, vectors: Iterable[Array]) -> Array:
+    with appending(export, DENSE[method], np.int8) as append:
+        for some in vectors:
+            append(directions(some))
+    return load_array(export, DENSE[method])
 
 
 def directions(vectors: Array) -> Array:
@@ -69,7 +70,7 @@ def directions(vectors: Array) -> Array:
 
 def _graph_vectors(export: Path, size: int, described: Array) -> Callable[[Array], Array]:
     """The principal components of the signatures, in which a hub counts for less, as every walk ends there."""
-    signatures, degrees = load_matrix(export, "signatures", size), 1 + load_matrix(export, "graph", size).sum(1)
+    signatures, degrees = load_matrix(export, "signatures", size), 1 + load_matrix(export, "graph", size).row_sums()
     kept = np.sort(np.argsort(-degrees, kind="stable")[:_MOST_COLUMNS])
     surprise = (5e3 / degrees**0.45).astype(np.float32)
 
@@ -95,21 +96,19 @@ def _graph_vectors(export: Path, size: int, described: Array) -> Callable[[Array
     return lambda rows: features(rows) @ projection
 
 
-def _sew_embed(export: Path, size: int, of_pages: Array) -> Callable[[Array], Array]:
+def _sew_embed(export: Path, size: int, of_pages: Array) -> Iterator[Array]:
     """SEW-EMBED: the mean of the vectors of the pages that mention a synset, weighted by its specificity in each."""
     mentions, lengths = load_matrix(export, "sew.pages", size), load_array(export, "sew.pages.totals")
     centre = unit(of_pages[sample_of(np.flatnonzero(lengths))].astype(np.float32)).mean(0) if lengths.any() else 0
-
-    def vectors(rows: Array) -> Array:
+    norms = [np.linalg.norm(some.astype(np.float32), axis=1) for some in blocks(of_pages)]
+    scales = 1 / np.maximum(np.concatenate(norms), 1e-6)
+    for rows in row_blocks(mentions.csr.indptr):
         found = mentions[rows]
         counts = np.repeat(found.sum(1), np.diff(found.indptr))
-        weights = lexical_specificity(found.data, counts, lengths[found.indices], lengths.sum()).astype(np.float32)
-        pages, places = np.unique(found.indices, return_inverse=True)
-        means = sparse.csr_array((np.sqrt(weights), places, found.indptr), (len(rows), len(pages)))
-        made: Array = means @ (unit(of_pages[pages].astype(np.float32)) - centre)
-        return made
-
-    return vectors
+        found.data = np.sqrt(lexical_specificity(found.data, counts, lengths[found.indices], lengths.sum()))
+        shifts = found.sum(1)[:, None] * centre
+        found.data *= scales[found.indices]
+        yield weighted_sums(found, of_pages) - shifts
 
 
 def cluster(table: Array, synsets: Array) -> Cells:

@@ -10,32 +10,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from scipy import sparse
 
 from shinar.disambiguation.corpus import HEURISTICS, SCHEMA, corpus_file
 from shinar.disambiguation.lemmas import base_forms
-from shinar.disambiguation.signatures import Csr, save_csr
+from shinar.disambiguation.matrices import Matrix, load_matrix, save_csr
 from shinar.kg import sew_spreading
-from shinar.kg.database import Database, columns, run_script, scalar
+from shinar.kg.database import Database, column_batches, columns, count, run_script
 from shinar.kg.executor import run_all
 from shinar.kg.progress import Progress
 from shinar.kg.sew_phrases import IDEOGRAPH, Tokens, hash_table, phrase_hashes, tokenise
 from shinar.kg.sew_spreading import Names, Pages, spread
+from shinar.kg.spill import MatrixSpool, entries_of, matrix_of
 from shinar.ontology.vocabulary import IS_A
-from shinar.release.arrays import Array, load_array, row_pointers, save_arrays
+from shinar.release.arrays import Array, load_array, load_trie, row_pointers, save_arrays
 from shinar.release.names import FUNCTION_WORD, LITERAL, POS, NameIndex, name_key
 from shinar.release.relations import KINDS
 
-_PAGES = """
-    SELECT concept, lang, source, synset, text, coalesce(link_starts, []) AS starts, coalesce(link_ends, []) AS ends,
-        coalesce(link_synsets, []) AS synsets, coalesce(hints, []) AS hints, coalesce(kinds, []) AS kinds
-    FROM (SELECT concept, source, text FROM sew_texts) JOIN sew_pages USING (concept)
-    LEFT JOIN sew_hints ON page = synset
-    LEFT JOIN (
-        SELECT concept, list(start) AS link_starts, list("end") AS link_ends, list(synset) AS link_synsets
-        FROM sew_links GROUP BY concept
-    ) USING (concept) WHERE lang = ?
-"""
+_PAGES = "SELECT concept, lang, source, text, starts, ends, targets FROM sew_texts WHERE lang = ?"
 # A noun falls under each of its likelier senses, and under their hypernyms.
 _CLUSTERS = """
     WITH likely AS (SELECT lang, name, synset FROM sew_senses WHERE common AND in_any_case > 0.1)
@@ -46,29 +37,33 @@ _CLUSTERS = """
 _PAGES_PER_JOB = 300
 # To show one page, its whole row group is read.
 _PAGES_PER_GROUP = 50
+_MOST_WORDS = 500_000
 _STORED = [field for field in Names._fields if field not in ("forms", "lemmas")]
 
 
-def write_corpus(db: Database, export: Path, executor: Executor, progress: Progress) -> dict[str, int]:
-    """Write the annotated corpus, and the counts of each page's synsets and nouns. Returns the mentions by heuristic.
-
-    Needs the name index, and the export's tables.
-    """
-    if not scalar(db, "SELECT count(*) FROM (SELECT 1 FROM read_texts LIMIT 1)"):
-        return {}
-    index = NameIndex(export)
+def prepare_corpus(db: Database) -> list[str]:
+    """Needs the export's tables. Returns the languages that have articles."""
+    if not count(db, "(SELECT 1 FROM read_texts LIMIT 1)"):
+        return []
     db.execute(f"CREATE MACRO heuristic(name) AS list_position({list(HEURISTICS)}, name) - 1")
     db.execute(f"CREATE MACRO is_a_kinds() AS {[KINDS[name] for name in IS_A]}")
     run_script(db, "sew.sql")
-    if not (languages := [lang for (lang,) in db.sql("SELECT DISTINCT lang FROM sew_pages ORDER BY 1").fetchall()]):
-        return {}
+    return [lang for (lang,) in db.sql("SELECT DISTINCT lang FROM sew_pages ORDER BY 1").fetchall()]
+
+
+def write_corpus(db: Database, languages: list[str], export: Path, executor: Executor, progress: Progress) -> int:
+    """Write the annotated corpus, and the counts of each page's synsets and nouns. Returns the number of mentions."""
+    index = NameIndex(export)
     corpus_file(export).parent.mkdir()
-    counts, mentions, nouns = np.zeros(len(HEURISTICS), np.int64), [], []
-    subjects, groups, written = [], [], 0
+    size, subjects, groups, written = len(index.ids), [], [], 0
+    mentions, nouns = (MatrixSpool(export, np.int32, size, width) for width in (size, len(index.names)))
     with (
         tempfile.TemporaryDirectory(dir=export) as scratch,
         pq.ParquetWriter(corpus_file(export), SCHEMA, compression="zstd") as writer,
     ):
+        save_csr(
+            Path(scratch), "hints", matrix_of(export, np.uint8, size, size, column_batches(db, "FROM sew_hints")).csr
+        )
 
         def jobs() -> Iterator[partial[tuple[pa.RecordBatch, Array, Array]]]:
             for lang in languages:
@@ -77,37 +72,35 @@ def write_corpus(db: Database, export: Path, executor: Executor, progress: Progr
                     yield partial(_annotate, export, Path(scratch), lang, batch)
 
         for batch, synsets, words in run_all(executor, progress, "Spreading links", jobs()):
-            writer.write_batch(batch, _PAGES_PER_GROUP)
-            groups.append(written + np.arange(len(batch)) // _PAGES_PER_GROUP)
-            written = groups[-1][-1] + 1
-            subjects.append(batch["synset"].to_numpy().copy())
-            counts += np.bincount(batch["heuristics"].values.to_numpy(), minlength=len(counts))
-            mentions.append(synsets)
-            nouns.append(words)
+            if len(batch):
+                writer.write_batch(batch, _PAGES_PER_GROUP)
+                groups.append(written + np.arange(len(batch)) // _PAGES_PER_GROUP)
+                written = groups[-1][-1] + 1
+                subjects.append(batch["synset"].to_numpy().copy())
+                mentions.add(*synsets)
+                nouns.add(*words)
     order = np.argsort(about := np.concatenate(subjects))
     save_arrays(corpus_file(export).parent, "groups", synsets=about[order], numbers=np.concatenate(groups)[order])
-    _save_counts(db, export, index, mentions, nouns)
-    db.execute("DROP TABLE sew_links; DROP TABLE sew_hints; DROP TABLE sew_senses")
-    return dict(zip(HEURISTICS, counts.tolist(), strict=True))
+    _save_counts(db, export, index, network := mentions.finish(), nouns.finish())
+    return int(network.csr.weights.sum())
 
 
-def _save_counts(db: Database, export: Path, index: NameIndex, mentions: list[Array], nouns: list[Array]) -> None:
+def _save_counts(db: Database, export: Path, index: NameIndex, network: Matrix, nouns: Matrix) -> None:
     """What explicit vectors are made from: each matrix, with the sums of its columns."""
     size = len(index.ids)
-    network, words = _matrix(mentions, (size, size)), _matrix(nouns, (size, len(index.names)))
-    found = columns(db, _CLUSTERS)
-    names = [index.names[name_key(*key)] for key in zip(found["lang"], found["name"], strict=True)]
-    clusters = _matrix([np.array([names, found["cluster"], np.ones(len(names))], np.int32)], (len(index.names), size))
-    for name, matrix in {"synsets": network, "pages": network.T.tocsr(), "nouns": words, "clusters": clusters}.items():
-        save_csr(
-            export, f"sew.{name}", Csr(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
-        )
-        save_arrays(export, f"sew.{name}", totals=words.sum(0) @ matrix if name == "clusters" else matrix.sum(0))
-
-
-def _matrix(parts: list[Array], shape: tuple[int, int]) -> sparse.csr_array:
-    rows, places, counts = np.concatenate(parts, axis=1)
-    return sparse.csr_array((counts, (rows, places)), shape=shape)
+    pages = matrix_of(export, np.int32, size, size, ((b, a, counts) for a, b, counts in entries_of(network)))
+    named = (
+        (np.array([index.names[key] for key in map(name_key, langs, names)]), synsets)
+        for langs, names, synsets in column_batches(db, _CLUSTERS)
+    )
+    clusters = matrix_of(export, np.int32, len(index.names), size, named)
+    for name, matrix in {"synsets": network, "pages": pages, "nouns": nouns, "clusters": clusters}.items():
+        totals = np.zeros(matrix.width, np.int64)
+        of_rows = load_array(export, "sew.nouns.totals") if matrix is clusters else None
+        for rows, places, counts in entries_of(matrix):
+            np.add.at(totals, places, counts.astype(np.int64) if of_rows is None else of_rows[rows])
+        save_csr(export, f"sew.{name}", matrix.csr)
+        save_arrays(export, f"sew.{name}", totals=totals)
 
 
 def _save_names(db: Database, index: NameIndex, lang: str, folder: Path) -> None:
@@ -160,6 +153,8 @@ class _Lemmas(dict[int, str]):
 
     def of_words(self, text: str, tokens: Tokens) -> tuple[Array, Array]:
         """A table of the inflected words of a text, and their lemmas' hashes."""
+        if len(self) > _MOST_WORDS:
+            self.clear()
         long = np.flatnonzero((tokens.kinds < IDEOGRAPH - 1) & (tokens.ends - tokens.starts > 3))
         words = pa.array(tokens.hashes[long]).dictionary_encode()
         somewhere = np.empty(len(words.dictionary), np.int64)
@@ -195,17 +190,21 @@ def _lemmas(export: Path, lang: str) -> _Lemmas:
 
 def _annotate(export: Path, folder: Path, lang: str, batch: pa.RecordBatch) -> tuple[pa.RecordBatch, Array, Array]:
     """The pages with their mentions, and rows of page, synset or noun, and count."""
-    texts, subjects = batch["text"].to_pylist(), batch["synset"].to_numpy()
+    subjects = _synsets_of(export, batch["concept"])
+    batch, subjects = batch.filter(subjects >= 0), subjects[subjects >= 0]
+    if not (texts := batch["text"].to_pylist()):
+        return batch, subjects, subjects
     tokens, offsets = tokenise(texts)
     stored = {name: load_array(folder, f"{lang}.{name}") for name in _STORED}
     forms, lemmas = _lemmas(export, lang).of_words("\n".join(texts), tokens)
-    starts, ends, targets, hints, kinds = (
-        batch[name].flatten().to_numpy() for name in ("starts", "ends", "synsets", "hints", "kinds")
+    of_link, targets = (
+        pc.list_parent_indices(batch["starts"]).to_numpy(),
+        _synsets_of(export, batch["targets"].flatten()),
     )
-    of_link, of_hint = (pc.list_parent_indices(batch[name]).to_numpy() for name in ("starts", "hints"))
-    starts, ends = starts + offsets[of_link], ends + offsets[of_link]
-    link_rows, hint_rows = row_pointers(of_link, len(texts)), row_pointers(of_hint, len(texts))
-    pages = Pages(subjects, offsets, link_rows, starts, ends, targets, hint_rows, hints, kinds)
+    starts, ends = (batch[name].flatten().to_numpy() + offsets[of_link] for name in ("starts", "ends"))
+    hints = load_matrix(folder, "hints", len(stored["people"]))[subjects]
+    link_rows = row_pointers(of_link, len(texts))
+    pages = Pages(subjects, offsets, link_rows, starts, ends, targets, hints.indptr, hints.indices, hints.data)
     new, nouns = spread(tokens, pages, Names(forms=forms, lemmas=lemmas, **stored))
 
     links = np.column_stack([of_link, starts, ends, targets, np.full(len(starts), sew_spreading.LINK)])
@@ -216,8 +215,18 @@ def _annotate(export: Path, folder: Path, lang: str, batch: pa.RecordBatch) -> t
         pa.ListArray.from_arrays(rows, each)
         for each in (starts - offsets[page], ends - offsets[page], synsets, reasons)
     ]
-    annotated = pa.record_batch([*batch.select(SCHEMA.names[:5]).columns, *lists], SCHEMA.names).cast(SCHEMA)
+    annotated = pa.record_batch([*batch.columns[:3], pa.array(subjects), batch["text"], *lists], SCHEMA.names).cast(
+        SCHEMA
+    )
     return annotated, _counted(subjects[page], synsets), _counted(subjects[nouns[:, 0]], nouns[:, 1])
+
+
+def _synsets_of(export: Path, identifiers: pa.Array) -> Array:
+    """-1 for a page that the knowledge base lacks."""
+    trie, distinct = load_trie(export, "identifiers"), identifiers.dictionary_encode()
+    numbers = np.array([trie.get(each, -1) for each in distinct.dictionary.to_pylist()], np.int64)
+    synsets = np.where(numbers >= 0, load_array(export, "identifiers.synset")[numbers], -1)
+    return np.asarray(synsets[distinct.indices.to_numpy()])
 
 
 def _counted(rows: Array, places: Array) -> Array:

@@ -11,15 +11,13 @@ SELECT concept, lang, synset FROM (SELECT DISTINCT concept, lang FROM sew_texts)
 JOIN (SELECT identifier AS concept, min(synset) AS synset FROM export_identifiers GROUP BY 1) USING (concept)
 SEMI JOIN export_languages USING (lang);
 
-CREATE TABLE sew_links AS
-SELECT concept, lang, sew_pages.synset AS page, start, "end", coalesce(target.synset, -1) AS synset
-FROM (SELECT concept, unnest(starts) AS start, unnest(ends) AS "end", unnest(targets) AS identifier FROM sew_texts)
-JOIN sew_pages USING (concept)
-LEFT JOIN (SELECT identifier, min(synset) AS synset FROM export_identifiers GROUP BY 1) AS target USING (identifier);
+CREATE TABLE linked AS
+SELECT DISTINCT sew_pages.synset AS page, target.synset
+FROM (SELECT concept, unnest(targets) AS identifier FROM sew_texts) JOIN sew_pages USING (concept)
+JOIN (SELECT identifier, min(synset) AS synset FROM export_identifiers GROUP BY 1) AS target USING (identifier);
 
 CREATE TABLE sew_hints AS
 WITH
-linked AS (SELECT DISTINCT page, synset FROM sew_links WHERE synset >= 0),
 topics AS (SELECT export_synsets.synset AS page, category FROM filed JOIN export_synsets ON id = filed.synset WHERE NOT of_upkeep),
 usual AS (
     SELECT category, synset, count(*) AS pages FROM topics JOIN linked USING (page) GROUP BY category, synset
@@ -32,7 +30,8 @@ hints AS (
     UNION ALL SELECT target, source, heuristic('neighbour') FROM related
     UNION ALL SELECT page, synset, heuristic('category') FROM topics JOIN usual USING (category)
 )
-SELECT page, list(synset) AS hints, list(kind::UTINYINT) AS kinds FROM hints WHERE page IN (SELECT synset FROM sew_pages) GROUP BY page;
+SELECT page, synset, min(kind) FROM hints WHERE page IN (SELECT synset FROM sew_pages) GROUP BY ALL;
+DROP TABLE linked;
 
 -- A sense's uses with a capital and without: links, and the export's prior for the case that the sense is written in.
 CREATE TABLE sew_senses AS

@@ -1,14 +1,14 @@
 """The build's sense-tagged English text: the tagged corpus, and the examples of each synset."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.request import Span
 from shinar.disambiguation.spotting import Spotter
 from shinar.disambiguation.tokens import SENTENCE_ENDS, passages
-from shinar.kg.database import Database
+from shinar.kg.database import Database, row_batches
 
 _TOKENS = """
     SELECT document, sentence, spelling, lemma, synset, right(id, 1)
@@ -25,7 +25,7 @@ class Tagged(NamedTuple):
 
 
 def documents(db: Database) -> Iterator[Tagged]:
-    for _, tokens in groupby(db.sql(_TOKENS).fetchall(), lambda token: token[0]):
+    for _, tokens in groupby(chain.from_iterable(row_batches(db, _TOKENS, 50_000)), lambda token: token[0]):
         words: list[str] = []
         spans, synsets, length, previous = [], [], 0, 0
         for _, sentence, spelling, lemma, synset, pos in tokens:

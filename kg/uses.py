@@ -1,5 +1,6 @@
 """The tagged words that the heads learn from, each read as the disambiguator would read it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import partial
@@ -21,6 +22,7 @@ from shinar.kg.encoders import Models, encode_all
 from shinar.kg.evidence import english_lexicon
 from shinar.kg.executor import run_all
 from shinar.kg.progress import Progress
+from shinar.kg.spill import Spool
 from shinar.release.arrays import Array, load_array
 
 _EXAMPLES_PER_JOB = 1000
@@ -54,11 +56,15 @@ def read_uses(db: Database, export: Path, models: Models, executor: Executor, pr
     starts = range(0, len(examples), _EXAMPLES_PER_JOB)
     jobs = [partial(_read_examples, export, models, examples[start : start + _EXAMPLES_PER_JOB]) for start in starts]
     jobs += [partial(_read, export, models, number, [text]) for number, text in enumerate(texts)]
-    batches = [(Uses(*np.empty((5, 0), np.int64)), {NEIGHBOURS: np.empty((0, 4 * vectors.READ), np.float16)})]
-    batches += filter(None, run_all(executor, progress, "Encoding tagged text", jobs))
-    names = {name for _, inputs in batches for name in inputs}
-    joined = {name: np.concatenate([its.pop(name) for _, its in batches if name in its]) for name in names}
-    return Uses(*map(np.concatenate, zip(*(uses for uses, _ in batches), strict=True))), joined
+    parts, widths = [Uses(*np.empty((5, 0), np.int64))], {NEIGHBOURS: 4 * vectors.READ}
+    spools = defaultdict[str, Spool](lambda: Spool(export, np.float16))
+    for uses, inputs in filter(None, run_all(executor, progress, "Encoding tagged text", jobs)):
+        parts.append(uses)
+        for name, rows in inputs.items():
+            spools[name].add(rows)
+            widths[name] = rows.shape[1]
+    joined = {name: spools[name].finish().reshape(-1, width) for name, width in widths.items()}
+    return Uses(*map(np.concatenate, zip(*parts, strict=True))), joined
 
 
 def _is_fully_tagged(text: tagged.Tagged) -> bool:

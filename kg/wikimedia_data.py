@@ -39,6 +39,10 @@ class Download:
     record: Path
 
     @property
+    def is_all_of_wikidata(self) -> bool:
+        return self.record == _record("wikidata-all", self.target.parent)
+
+    @property
     def held(self) -> int:
         """How many of its bytes are in the cache."""
         if self.target.exists():

@@ -22,18 +22,22 @@ def save_arrays(folder: Path, group: str, **arrays: Array) -> None:
 
 @contextmanager
 def appending(folder: Path, name: str, kind: DTypeLike) -> Iterator[Callable[[Array], object]]:
-    """A function that adds to a saved array. Its header has room for any length."""
+    """A function that adds rows to a saved array. Its header has room for any length."""
+    shape = [0]
 
-    def write_header(length: int) -> None:
-        about = {"descr": np.dtype(kind).str, "fortran_order": False, "shape": (length,)}
+    def write_header() -> None:
         file.seek(0)
+        about = {"descr": np.dtype(kind).str, "fortran_order": False, "shape": tuple(shape)}
         np.lib.format.write_array_header_1_0(file, about)
 
+    def append(part: Array) -> None:
+        shape[:] = shape[0] + len(part), *part.shape[1:]
+        file.write(part.astype(kind, copy=False).tobytes())
+
     with (folder / f"{name}.npy").open("wb") as file:
-        write_header(0)
-        start = file.tell()
-        yield lambda part: file.write(part.astype(kind, copy=False).tobytes())
-        write_header((file.tell() - start) // np.dtype(kind).itemsize)
+        write_header()
+        yield append
+        write_header()
 
 
 def load_array(folder: Path, name: str) -> Array:

@@ -1,6 +1,8 @@
 """Our own logic against plain definitions of it, on random inputs."""
 
 from itertools import product
+from pathlib import Path
+from tempfile import gettempdir
 
 import numpy as np
 import pyoxigraph as ox
@@ -10,8 +12,9 @@ from scipy.special import softmax
 
 from shinar.disambiguation import babelfy, features, ranker, tagger, training
 from shinar.disambiguation.request import Request
-from shinar.disambiguation.signatures import RESTART, signatures, triangle_weighted
+from shinar.disambiguation.signatures import RESTART, signatures, weigh_by_triangles
 from shinar.disambiguation.tokens import passages
+from shinar.kg.spill import undirected
 from shinar.ontology.iris import slug, unslug
 from shinar.release.names import fold
 
@@ -26,6 +29,10 @@ def dense(csr):
     return matrix
 
 
+def weighted(edges):
+    return weigh_by_triangles(undirected(Path(gettempdir()), NODES, [np.array(edges).T]).csr)
+
+
 def adjacency(edges):
     matrix = np.zeros((NODES, NODES), int)
     for a, b in edges:
@@ -36,12 +43,12 @@ def adjacency(edges):
 @given(EDGES)
 def test_an_edge_weighs_one_more_than_its_triangles(edges):
     linked = adjacency(edges)
-    assert (dense(triangle_weighted(NODES, *np.array(edges).T)) == linked * (1 + linked @ linked)).all()
+    assert (dense(weighted(edges)) == linked * (1 + linked @ linked)).all()
 
 
 @given(EDGES, st.integers(1, NODES))
 def test_signatures_are_the_top_of_personalized_pagerank(edges, size):
-    graph = triangle_weighted(NODES, *np.array(edges).T)
+    graph = weighted(edges)
     steps = dense(graph) / np.maximum(dense(graph).sum(1, keepdims=True), 1)
     exact = RESTART * np.linalg.inv(np.eye(NODES) - (1 - RESTART) * steps)
     np.fill_diagonal(exact, 0)

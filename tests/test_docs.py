@@ -3,6 +3,8 @@
 import doctest
 import importlib
 import pkgutil
+import subprocess
+import sys
 from dataclasses import fields
 from pathlib import Path
 
@@ -38,3 +40,9 @@ def test_docstring_examples():
     results = [doctest.testmod(importlib.import_module(name)) for name in modules]
     assert sum(result.failed for result in results) == 0
     assert sum(result.attempted for result in results) >= 8
+
+
+def test_the_benchmarks_can_be_imported():
+    names = [path.stem for path in ROOT.glob("bench/*.py") if path.stem != "fuzz"]
+    done = subprocess.run([sys.executable, "-c", f"import {', '.join(names)}"], cwd=ROOT / "bench", capture_output=True)
+    assert (len(names) > 20, done.stderr) == (True, b"")

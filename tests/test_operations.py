@@ -9,6 +9,7 @@ import signal
 import subprocess
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -24,8 +25,13 @@ from running import SHINAR, free_port, refusal, run, server_process, serving
 
 import shinar
 from shinar.api import KnowledgeBase
+from shinar.kg.build import build
 from shinar.kg.progress import Progress
 from shinar.kg.read import fill
+from shinar.kg.resources import LEAST_MEMORY, Resources
+from shinar.release.home import Home
+from shinar.release.recipe import load_recipe, revise
+from shinar.release.settings import cache_folder
 from shinar.server.app import create_app
 
 DOG, OLD, NEW = "wn:02084071n", "http://localhost:8000/", "https://example.org/kb/"
@@ -194,6 +200,38 @@ def test_a_build_resumes_with_the_store_that_it_loaded(own_home, home):
     assert build() == [False, True]
     assert (triples(own_home), exported(own_home)) == (triples(home), exported(home))
     assert len(list((own_home / "releases").iterdir())) == 2
+
+
+class Impatient(Progress):
+    def __init__(self, until=None):
+        super().__init__()
+        self.until, self.said = until, []
+
+    def say(self, message):
+        self.said.append(message.partition(":")[0])
+        if self.said[-1] == self.until:
+            raise KeyboardInterrupt
+
+
+class Cramped(Resources):
+    turtle_bytes = 5000
+
+
+def test_a_build_resumes_after_each_stage_with_the_same_result(merged, model, tmp_path):
+    whole, resumed = (Home(shutil.copytree(merged.home.folder, tmp_path / name)) for name in ("whole", "resumed"))
+    recipe = revise(load_recipe(whole.recipe), encoder=str(model), multilingual_encoder=str(model))
+    build(whole, recipe, cache_folder(), Progress(), Resources())
+    stops, said = ["Indexing names", "Computing signatures", "Training the heads", "Checking the release"], []
+    for stop in stops:
+        with pytest.raises(KeyboardInterrupt):
+            build(resumed, recipe, cache_folder(), progress := Impatient(stop), Cramped(LEAST_MEMORY))
+        said += progress.said
+    build(resumed, recipe, cache_folder(), progress := Impatient(), Resources())
+    done = Counter(said + progress.said)
+    once = ["Merging", "Reading the store back", "Spreading links", "Computing vectors for similarity"]
+    assert [done[stage] for stage in once + stops] == [1] * 4 + [2] * 4
+    assert (triples(resumed.folder), exported(resumed.folder)) == (triples(whole.folder), exported(whole.folder))
+    assert shinar.open(resumed.folder).index.header.release == resumed.history()[0]
 
 
 def exported(home):

@@ -3,15 +3,22 @@
 import bz2
 import gzip
 import json
+from concurrent.futures import ThreadPoolExecutor
 
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shinar.kg.progress import Progress
+from shinar.kg.read import read_sources
+from shinar.kg.resources import Resources
 from shinar.kg.sources import files, wikidata
 from shinar.kg.sources.wikidata_json import decode
 from shinar.kg.sources.wikidata_names import labels_of
+from shinar.kg.wikidata_subset import wikidata_subset
 from shinar.release.errors import SourceError
+from shinar.release.recipe import Source
 
 
 def terms(values):
@@ -247,3 +254,28 @@ def test_real_samples(read, samples):
     xrefs = {tuple(row.values()) for row in table("xrefs")}
     assert {("wd:Q1n", "wn31", "05822288n"), ("wd:Q8413n", "ili", "i94776")} <= xrefs
     assert not [row for row in table("skipped") if "malformed" in row["cause"]]
+
+
+def test_the_preset_keeps_items_with_an_article_or_a_wordnet_link_and_their_classes(tmp_path):
+    (tmp_path / "dump.json").write_text(
+        dump(
+            item(1, "Rome", {"enwiki": "Rome"}, P31="Q2", P6="Q7"),
+            item(2, "capital", P279="Q3"),
+            item(3, "city", P279="Q2"),
+            item(4, "Roccaraso", {"itwiki": "Roccaraso"}, P31="Q8"),
+            item(50, "dog", P8814="02086723-n"),
+            item(6, "A paper on Rome", P921="Q1"),
+            item(7, "A mayor"),
+            item(8, "comune", P279="Q3"),
+        )
+    )
+    with ThreadPoolExecutor(1) as executor:
+        _, [tables] = read_sources([Source("wikidata", str(tmp_path / "dump.json"))], tmp_path, executor, Progress())
+
+    def kept(languages, table="concepts", column="id"):
+        [file] = wikidata_subset(tables, languages, Resources(), Progress()).glob(f"{table}.*")
+        return {int(each[4:-1]) for each in pq.read_table(file)[column].to_pylist()}
+
+    assert kept("default") == kept("default", "senses", "concept") == {1, 2, 3, 50}
+    assert kept("default", "relations", "object") == {2, 3}
+    assert kept(("en", "it")) == kept("all") == {1, 2, 3, 4, 50, 8}

@@ -234,3 +234,4 @@ def test_a_full_build_from_the_real_files(site, samples, nltk_data, tmp_path):
         assert {"wikipedia-en", "wikidata", "wiktionary-en", "cili"} <= {each["id"] for each in kb.info()["sources"]}
         assert kb.synset("Anarchism").definition().startswith("Anarchism is a political philosophy")
         assert any(synset.id.startswith("wikt:") for synset in kb.synsets("falcon"))
+        assert 0 < kb.info()["skipped"]["Wikidata items with no article in the chosen languages"] < 500

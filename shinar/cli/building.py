@@ -20,7 +20,7 @@ _MODEL = "NAME|DIR|none|default"
 def _bytes(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
     if given is None:
         return None
-    from shinar.kg.executor import LEAST_MEMORY
+    from shinar.kg.resources import LEAST_MEMORY
 
     size = re.fullmatch(r"(\d+(?:[.,]\d{1,2})?) *([MGT])(?:I?B)?", given.strip().upper())
     if (
@@ -44,7 +44,7 @@ def _bytes(_: click.Context, __: click.Parameter, given: str | None) -> float | 
 @click.option("--multilingual-encoder", metavar=_MODEL, help="For `accurate` in the other languages.")
 @click.option("--sensembed/--no-sensembed", default=None, help="Also train SensEmbed's vectors, with gensim.")
 @click.option("--if-needed", is_flag=True, help="Do nothing if the recipe, your files and corrections are unchanged.")
-@click.option("--memory", metavar="SIZE", callback=_bytes, help="Use fewer workers and more disk to fit, as in 4GB.")
+@click.option("--memory", metavar="SIZE", callback=_bytes, help="The most to use, as in 4GB. [default: half of all]")
 @click.option("--cluster", metavar="ADDRESS", help="Run the work that can be split on this Dask scheduler.")
 def build(kb: str | None, if_needed: bool, memory: float | None, cluster: str | None, **changes: Any) -> None:
     """Build a new release. Options change the recipe in shinar.toml; without any, it is repeated."""
@@ -58,8 +58,8 @@ def build(kb: str | None, if_needed: bool, memory: float | None, cluster: str | 
     from concurrent.futures import BrokenExecutor
 
     from shinar.kg.build import build as run
-    from shinar.kg.executor import Resources
     from shinar.kg.progress import Progress
+    from shinar.kg.resources import Resources, default_memory
 
     interrupts: list[int] = []
 
@@ -71,7 +71,7 @@ def build(kb: str | None, if_needed: bool, memory: float | None, cluster: str | 
         signal.signal(number, interrupt)
     progress = Progress()
     try:
-        manifest = run(home, recipe, cache_folder(), progress, Resources(memory, cluster))
+        manifest = run(home, recipe, cache_folder(), progress, Resources(memory or default_memory(), cluster))
     except Exception as error:
         # DuckDB and Oxigraph turn an interrupt into errors of their own.
         if interrupts:
