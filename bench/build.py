@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import SHINAR, cost, report
+from measure import SHINAR, cost, report, stages
 
 import shinar
 from shinar.kg import core_data
@@ -27,19 +27,22 @@ def main(kb: Path, *options: str) -> None:
         # The downloads are there, but no table is cached: the readers' time counts.
         shutil.copytree(cache_folder() / "downloads", Path(scratch, "downloads"))
         os.environ["SHINAR_CACHE"] = scratch
-        before = size_of(kb) / 1e9
-        build = cost([SHINAR, "build", "--kb", str(kb), "--encoder", "none", *options], watch=kb)
+        build = stages([SHINAR, "build", "--kb", kb, "--encoder", "none", *options], kb)
         with shinar.open(kb) as opened:
             about = opened.info()
-        build["peak_disk_gb"] -= before
         report("build", **build, release_gb=size_of(Path(about["path"])) / 1e9, **about["counts"])
 
         with Path(scratch, "dump.nt").open("wb") as dump:
             report("dump", **cost([SHINAR, "dump", "--kb", str(kb)], dump))
         bare = cost([sys.executable, "-c", BULK_LOAD, f"{scratch}/store", dump.name])
         report("bare bulk load", **bare, build_to_bare_cpu=build["cpu_seconds"] / bare["cpu_seconds"])
+        shutil.rmtree(f"{scratch}/store")
+        Path(dump.name).unlink()
         for name in ("build with the encoders", "the same, with the encodings cached"):
-            report(name, **cost([SHINAR, "build", "--kb", str(kb), "--encoder", "default"], watch=kb))
+            report(name, **stages([SHINAR, "build", "--kb", kb, "--encoder", "default", *options], kb))
+        report(
+            "at the end", release_gb=size_of(shinar.open(kb).export.parent) / 1e9, cache_gb=size_of(Path(scratch)) / 1e9
+        )
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ _MARK = "#"
 
 def require_gensim() -> None:
     if not find_spec("gensim"):
-        raise InputError("--sensembed needs gensim: pip install 'shinar[sensembed]', or build with --no-sensembed.")
+        raise InputError('--sensembed needs gensim: pip install ".[sensembed]", or build with --no-sensembed.')
 
 
 def write_sensembed(export: Path, executor: Executor, progress: Progress) -> None:
