@@ -48,6 +48,7 @@ class Watch:
     def __init__(self, pid: int, folder: Path) -> None:
         self._parent, self._folder, self._done = psutil.Process(pid), folder, threading.Event()
         self._size, self._peaks = size_of(folder), Counter()
+        self._listed, self._grown = 0.0, 0
         self._cpu = self._cpu_before = self._sample()["cpu_seconds"]
 
     def __enter__(self) -> "Watch":
@@ -64,10 +65,16 @@ class Watch:
         return {"cpu_seconds": spent, **{name: peaks[name] for name in ("memory_gb", "main_process_gb", "disk_gb")}}
 
     def _run(self) -> None:
-        while not self._done.wait(0.25):
+        while not self._done.wait(0.4):
             with suppress(psutil.Error, OSError):
                 self._peaks |= (now := self._sample())
                 self._cpu = max(self._cpu, now["cpu_seconds"])
+
+    def _disk(self) -> int:
+        """Listing a large folder is slow, so it is done every two seconds."""
+        if time.monotonic() > self._listed + 2:
+            self._listed, self._grown = time.monotonic(), size_of(self._folder) - self._size
+        return self._grown
 
     def _sample(self) -> Counter:
         family = [self._parent, *self._parent.children(recursive=True)]
@@ -79,7 +86,7 @@ class Watch:
             cpu_seconds=sum(sum(each.cpu_times()[:4]) for each in family),
             memory_gb=sum(own),
             main_process_gb=own[0],
-            disk_gb=(size_of(self._folder) - self._size + sum(nameless.values())) / 1e9,
+            disk_gb=(self._disk() + sum(nameless.values())) / 1e9,
         )
 
 

@@ -46,6 +46,6 @@ def unpack(home: Home, packed: IO[bytes]) -> Manifest:
 
 
 def _save(path: Path, corrections: Corrections) -> None:
-    import tomli_w
+    import tomlkit
 
-    replace_text(path, tomli_w.dumps(msgspec.to_builtins(corrections)))
+    replace_text(path, tomlkit.dumps(msgspec.to_builtins(corrections)))

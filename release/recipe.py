@@ -79,10 +79,10 @@ def load_recipe(path: Path) -> Recipe:
 
 
 def save_recipe(path: Path, recipe: Recipe) -> None:
-    import tomli_w
+    import tomlkit
 
     note = "# What `shinar build` builds here. Edit it, then run `shinar build` again.\n"
-    replace_text(path, note + tomli_w.dumps(msgspec.to_builtins(recipe)))
+    replace_text(path, note + tomlkit.dumps(msgspec.to_builtins(recipe)))
 
 
 def revise(

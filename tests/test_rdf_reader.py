@@ -214,6 +214,7 @@ BAD = {
     "cut.ttl.gz": (gzip.compress((PREFIXES + SKOS).encode())[:-30], "cut off or damaged"),
     "cut.jsonld": ('{"@id": "http://acme.example/a", ', "not valid JSON-LD"),
     "deep.jsonld": ('{"http://acme.example/\\"}":' * 5000 + "1" + "}" * 5000, "more than 200 deep"),
+    "deep.ttl": (PREFIXES + ":a :b " + "<<( <a:a> <a:b> " * 50_000 + '">>"' + " )>>" * 50_000 + " .", "1,000 deep"),
     "wide.ttl": ((PREFIXES + SKOS).encode("utf-16"), "save it as UTF-8"),
     "latin.ttl": ((PREFIXES + ':a skos:prefLabel "café" .').encode("latin-1"), "UTF-8"),
     "wordnet.xml": ('<?xml version="1.0"?>\n<LexicalResource></LexicalResource>', "--source lmf="),

@@ -29,6 +29,9 @@ _OTHER_ROOTS = {
 # The one use of entities that RDF/XML's writers make. Holding no other entity, it cannot multiply.
 _ABBREVIATION = re.compile(rb"""<!ENTITY\s+[\w.-]+\s+(["'])(?:https?|urn):[^\s"'&%<>]{1,200}\1\s*>""")
 _DEEPEST_JSON = 200
+_DEEPEST_TRIPLE_TERM = 1000
+# Strings and IRIs are matched only to be passed over.
+_TRIPLE_TERM_MARKS = re.compile(rb'"(?:[^"\\\n]++|\\.)*+"|<<|>>|<[^<>\s]*+>')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
@@ -59,6 +62,8 @@ def quads(file: File, name: str) -> Iterator[Quad]:
         _check_xml(file)
     elif form == RdfFormat.JSON_LD:
         _check_depth(file)
+    else:
+        _check_triple_terms(file)
     with file.open() as stream:
         if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
             stream.seek(0)
@@ -86,6 +91,16 @@ def _check_depth(file: File) -> None:
             if max(depths) > _DEEPEST_JSON:
                 raise SourceError(f"{file} nests its JSON more than {_DEEPEST_JSON} deep. Convert it to Turtle.")
             depth = depths[-1]
+
+
+def _check_triple_terms(file: File) -> None:
+    """Deeply nested ones would overflow pyoxigraph's stack too."""
+    depth = 0
+    for _, block in file.blocks():
+        for mark in _TRIPLE_TERM_MARKS.findall(block) if b"<<" in block or depth else ():
+            depth = max(0, depth + (mark == b"<<") - (mark == b">>"))
+            if depth > _DEEPEST_TRIPLE_TERM:
+                raise SourceError(f"{file} nests triple terms more than {_DEEPEST_TRIPLE_TERM:,} deep.")
 
 
 def _check_xml(file: File) -> None:
