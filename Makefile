@@ -92,7 +92,7 @@ bench-wikipedia: build/wikipedia/current
 bench-scale: build/bench/current
 	rm -rf build/scale
 	$(BENCH)/graph.py build/bench build/scale/graph $(WSD)
-	for times in 1 10; do $(BENCH)/scale.py $(DUMP) build/scale/$$times $$times --encoder none --source wordnet=$(WORDNET); done
+	for times in 1 10; do $(BENCH)/scale.py $(DUMP) build/scale/$$times $$times --memory 3GB --encoder none --source wordnet=$(WORDNET); done
 
 build/bench/current: | $(READY)
 	$(BIN)/shinar build --kb build/bench

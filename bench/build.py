@@ -38,8 +38,9 @@ def main(kb: Path, *options: str) -> None:
         report("bare bulk load", **bare, build_to_bare_cpu=build["cpu_seconds"] / bare["cpu_seconds"])
         shutil.rmtree(f"{scratch}/store")
         Path(dump.name).unlink()
-        for name in ("build with the encoders", "the same, with the encodings cached"):
-            report(name, **stages([SHINAR, "build", "--kb", kb, "--encoder", "default", *options], kb))
+        encoded = [SHINAR, "build", "--kb", kb, "--encoder", "default", *options]
+        report("build with the encoders", **stages(encoded, kb))
+        report("the same, cached and in little memory", **stages([*encoded, "--memory", "3GB"], kb))
         report(
             "at the end", release_gb=size_of(shinar.open(kb).export.parent) / 1e9, cache_gb=size_of(Path(scratch)) / 1e9
         )
