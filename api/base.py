@@ -9,6 +9,7 @@ import pyoxigraph as ox
 
 from shinar.disambiguation.request import Request, Result, parse_request
 from shinar.ontology.vocabulary import IS_A, NAMESPACES
+from shinar.release.errors import InputError
 from shinar.sparql.formats import GRAPH_FORMATS, TABLE_FORMATS
 from shinar.sparql.store import Gloss, Sense
 
@@ -66,6 +67,10 @@ class BaseSynset(ABC):
     @abstractmethod
     def label(self, lang: str | None = None) -> str:
         """The best name in the language, or else in English."""
+
+    @abstractmethod
+    def definition(self, lang: str | None = None) -> str:
+        """The first definition in the language, or else in English."""
 
     @abstractmethod
     def lemmas(self, lang: str | None = None) -> list[str]:
@@ -149,6 +154,25 @@ class BaseSynset(ABC):
         """The steps that lead to another synset, or None. `via` is `all`, `relations` (no links) or `taxonomy`."""
 
 
+def word_or_id(word: str | BaseSynset) -> str:
+    if not isinstance(word, str | BaseSynset):
+        raise InputError(f"Give a word, an id or a Synset, not {type(word).__name__}.")
+    return word if isinstance(word, str) else word.id
+
+
+def two_words(pair: Sequence[str | BaseSynset]) -> tuple[str, str]:
+    if isinstance(pair, str) or len(pair) != 2:
+        raise InputError(f"A pair has two words, unlike {str(pair)[:80]!r}.")
+    return word_or_id(pair[0]), word_or_id(pair[1])
+
+
+def language_pair(lang: str | Sequence[str]) -> tuple[str, str]:
+    codes = lang.replace(",", " ").split() if isinstance(lang, str) else lang
+    if not 1 <= len(codes) <= 2:
+        raise InputError("Give one language for both words, or one for each, as in en,it.")
+    return codes[0], codes[-1]
+
+
 class BaseKnowledgeBase(ABC, Generic[S]):
     def __enter__(self) -> Self:
         return self
@@ -186,6 +210,22 @@ class BaseKnowledgeBase(ABC, Generic[S]):
     @abstractmethod
     def senses(self, word: str, lang: str = "en", pos: str | None = None) -> list[Sense]:
         """A word's own sense in each of its synsets."""
+
+    @abstractmethod
+    def translations(
+        self, word: str, to: Sequence[str] = (), *, lang: str = "en", pos: str | None = None
+    ) -> dict[S, dict[str, list[str]]]:
+        """Each meaning of a word, or the one of an id, with its names in some languages or in all, best first.
+
+        Meanings with no such name are left out.
+        """
+
+    def translate(self, word: str, to: str, *, lang: str = "en", pos: str | None = None) -> dict[S, list[str]]:
+        """The same for one language."""
+        if not isinstance(to, str) or not to or "," in to:
+            raise InputError(f"A language is one code, such as 'en', not {to!r}. `translations` takes several.")
+        found = self.translations(word, [to], lang=lang, pos=pos)
+        return {synset: names for synset, by_language in found.items() for names in by_language.values()}
 
     def disambiguate(self, text: str | Mapping[str, Any] | Request, lang: str | None = None, **options: Any) -> Result:
         """Link a text, or a whole request as HTTP takes it, to synsets. The result is what HTTP answers."""

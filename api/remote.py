@@ -1,18 +1,22 @@
 """A knowledge base on a Shinar server, through its JSON API."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import requests
 
 from shinar.api import wire
-from shinar.api.base import BaseKnowledgeBase, BaseSynset, Completion, Edge
+from shinar.api.answers import Similarity
+from shinar.api.base import BaseKnowledgeBase, Completion
+from shinar.api.remote_synset import RemoteSynset
+from shinar.api.remote_taxonomy import RemoteTaxonomy
+from shinar.api.remote_vectors import RemoteVectors
+from shinar.disambiguation.parallel.pairs import Given, Projected, blocks, parse_pairs
 from shinar.disambiguation.request import Request, Result
 from shinar.release import errors
-from shinar.release.names import Automatic
-from shinar.sparql.store import Gloss, Picture, Sense
+from shinar.sparql.store import Sense
 
 T = TypeVar("T")
 
@@ -24,109 +28,12 @@ _ERRORS: dict[int, type[errors.ShinarError]] = {
     422: errors.LimitError,
     503: errors.BusyError,
 }
-_EDGES_AT_ONCE = 10_000
-
-
-class RemoteSynset(BaseSynset):
-    """It asks for its details, and for other languages, when they are first wanted."""
-
-    __slots__ = ("_kb", "_known", "_summary")
-
-    def __init__(self, kb: "RemoteKnowledgeBase", summary: wire.Summary, lang: str) -> None:
-        self._kb = kb
-        self._summary = summary
-        self._known = {lang: summary} if isinstance(summary, wire.Details) else {}
-        self.lang = lang
-
-    @property
-    def id(self) -> str:
-        return self._summary.id
-
-    @property
-    def iri(self) -> str:
-        return self._summary.iri
-
-    @property
-    def kind(self) -> str:
-        return self._summary.kind
-
-    def label(self, lang: str | None = None) -> str:
-        return self._in(lang).label
-
-    def lemmas(self, lang: str | None = None) -> list[str]:
-        return list(self._in(lang).lemmas)
-
-    def definition(self, lang: str | None = None) -> str:
-        return self._in(lang).gloss
-
-    def wikipedia(self, lang: str | None = None) -> str | None:
-        return self._in(lang).wikipedia
-
-    def automatic_lemmas(self, lang: str | None = None) -> dict[str, Automatic]:
-        return {lemma: Automatic(**made) for lemma, made in self._in(lang).automatic.items()}
-
-    def translations(self) -> dict[str, list[str]]:
-        return self._kb.get("translations", wire.Translations, q=self.id).synsets[0].translations
-
-    def in_language(self, lang: str) -> Self:
-        return type(self)(self._kb, self._in(lang), lang)
-
-    def senses(self, lang: str | None = None) -> list[Sense]:
-        return list(self._details(lang).senses)
-
-    def glosses(self, lang: str | None = None, *, examples: bool = False) -> list[Gloss]:
-        return list(self._details(lang).examples if examples else self._details(lang).glosses)
-
-    def pictures(self) -> list[Picture]:
-        return list(self._details(None).pictures)
-
-    def categories(self, lang: str | None = None) -> list[str]:
-        return list(self._details(lang).categories)
-
-    def links(self) -> list[str]:
-        return list(self._details(None).links)
-
-    def members(self) -> list[str]:
-        return list(self._details(None).members)
-
-    def to_dict(self) -> dict[str, Any]:
-        fields = msgspec.to_builtins(self._summary).items()
-        return {name: value for name, value in fields if name in wire.Summary.__struct_fields__}
-
-    def edges(self, *relations: str) -> list[Edge[Self]]:
-        edges: list[Edge[Self]] = []
-        asked = {"id": self.id, "lang": self.lang, "relation": relations, "limit": _EDGES_AT_ONCE}
-        while True:
-            page = self._kb.get("edges", wire.Edges, offset=len(edges), **asked)
-            edges += self._steps(page.edges)
-            if len(edges) >= page.total:
-                return edges
-
-    def hypernym_paths(self) -> list[list[Self]]:
-        paths = self._kb.get("hypernym-paths", wire.Paths, id=self.id, lang=self.lang).paths
-        return [[type(self)(self._kb, each, self.lang) for each in path] for path in paths]
-
-    def shortest_path(self, other: Self | str, via: str = "all") -> list[Edge[Self]] | None:
-        steps = self._kb.get(
-            "shortest-path", wire.Path, source=self.id, target=getattr(other, "id", other), via=via, lang=self.lang
-        ).steps
-        return None if steps is None else self._steps(steps)
-
-    def _steps(self, steps: Iterable[wire.Step]) -> list[Edge[Self]]:
-        return [Edge(step.relation, type(self)(self._kb, step.target, self.lang)) for step in steps]
-
-    def _in(self, lang: str | None) -> wire.Summary:
-        return self._summary if lang in (None, self.lang) else self._details(lang)
-
-    def _details(self, lang: str | None) -> wire.Details:
-        if (lang := lang or self.lang) not in self._known:
-            self._known[lang] = self._kb.get("synset", wire.Details, id=self.id, lang=lang)
-        return self._known[lang]
 
 
 class RemoteKnowledgeBase(BaseKnowledgeBase[RemoteSynset]):
     def __init__(self, url: str, timeout: float, *, automatic: bool = True) -> None:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/") + "/"
+        self.vectors, self.taxonomy = RemoteVectors(self), RemoteTaxonomy(self)
         self._timeout = timeout
         self._session = requests.Session()
         self._session.params = {} if automatic else {"automatic": "false"}
@@ -172,11 +79,28 @@ class RemoteKnowledgeBase(BaseKnowledgeBase[RemoteSynset]):
     def senses(self, word: str, lang: str = "en", pos: str | None = None) -> list[Sense]:
         return self.get("senses", wire.Senses, q=word, lang=lang, pos=pos).senses
 
-    def translate(
-        self, word: str, to: str, *, lang: str = "en", pos: str | None = None
-    ) -> dict[RemoteSynset, list[str]]:
-        found = self.get("translations", wire.Translations, q=word, to=str(to), lang=lang, pos=pos).synsets
-        return {RemoteSynset(self, each, lang): names for each in found for names in each.translations.values()}
+    def translations(
+        self, word: str, to: Sequence[str] = (), *, lang: str = "en", pos: str | None = None
+    ) -> dict[RemoteSynset, dict[str, list[str]]]:
+        found = self.get("translations", wire.Translations, q=word, to=to, lang=lang, pos=pos).synsets
+        return {RemoteSynset(self, each, lang): each.translations for each in found}
+
+    def similarity(
+        self,
+        first: str | RemoteSynset,
+        second: str | RemoteSynset,
+        lang: str | Sequence[str] = "en",
+        **options: str | None,
+    ) -> Similarity[RemoteSynset]:
+        return next(self.vectors.similarities([(first, second)], lang, **options))
+
+    def project(
+        self, pairs: Iterable[Given], langs: Sequence[str], *, method: str | None = None, mode: str | None = None
+    ) -> Iterator[Projected]:
+        # A block's sentences are each other's context, so a request for each block leaves the answers as they are.
+        for block in blocks(parse_pairs(pairs)):
+            asked = {"langs": langs, "pairs": block, "method": method, "mode": mode}
+            yield from self.post("project", wire.Projection, asked)["pairs"]
 
     def get(self, route: str, shape: type[T], **parameters: Any) -> T:
         return self._decoded(self._send("GET", f"api/{route}", params=parameters), shape)

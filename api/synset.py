@@ -61,7 +61,6 @@ class Synset(BaseSynset):
         return type(self)(self._kb, self._number, self._language(lang))
 
     def definition(self, lang: str | None = None) -> str:
-        """The first definition in the language, or else in English."""
         return self._kb.index.gloss(self._number, self._language(lang))
 
     def senses(self, lang: str | None = None) -> list["Sense"]:

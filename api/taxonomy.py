@@ -1,57 +1,22 @@
 """The two taxonomies: of synsets, with what was inferred and how, and of Wikipedia's categories."""
 
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import pyoxigraph as ox
 
+from shinar.api.answers import Category, Hypernym, Inference
 from shinar.api.synset import Synset
 from shinar.ontology.ids import titled_id
-from shinar.ontology.iris import category_path, slug, source_path, synset_path, unslug
+from shinar.ontology.iris import source_path, synset_path, unslug
 from shinar.ontology.vocabulary import IS_A
 from shinar.release.errors import NotFoundError
 
 if TYPE_CHECKING:
     from shinar.api.knowledge_base import KnowledgeBase
 
-STATED = "stated"
 # Of a list that may be very long, such as the hyponyms of "person".
 SHOWN = 100
-
-
-class Inference(NamedTuple):
-    """How an is-a edge came about. `method` is "stated", with a confidence of 1, for one that a source gives."""
-
-    method: str = STATED
-    confidence: float = 1.0
-    source: str | None = None
-
-
-class Hypernym(NamedTuple):
-    synset: Synset
-    # `hypernym` or `instance_hypernym`.
-    relation: str
-    method: str
-    confidence: float
-    # The Wikipedia from which it was inferred.
-    source: str | None
-
-    @property
-    def inferred(self) -> bool:
-        return self.method != STATED
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"id": self.synset.id, "label": self.synset.label()} | dict(list(self._asdict().items())[1:])
-
-
-class Category(NamedTuple):
-    wiki: str
-    name: str
-
-    @property
-    def path(self) -> str:
-        """That of its IRI, under the base."""
-        return category_path(self.wiki, slug(self.name))
 
 
 class Taxonomy:
@@ -61,7 +26,7 @@ class Taxonomy:
         self._kb = kb
         self._store = kb.store
 
-    def hypernyms(self, synset: Synset) -> list[Hypernym]:
+    def hypernyms(self, synset: Synset) -> list[Hypernym[Synset]]:
         """What a synset is a kind or an instance of, surest first."""
         node = self._store.node(synset_path(synset.id))
         inferred = self._inferences(node)
@@ -72,9 +37,9 @@ class Taxonomy:
         ]
         return sorted(found, key=lambda each: -each.confidence)
 
-    def lineage(self, synset: Synset) -> list[Hypernym]:
+    def lineage(self, synset: Synset) -> list[Hypernym[Synset]]:
         """The way up by each surest hypernym."""
-        way: dict[Synset, Hypernym] = {}
+        way: dict[Synset, Hypernym[Synset]] = {}
         while step := next((each for each in self.hypernyms(synset) if each.synset not in way), None):
             way[synset := step.synset] = step
         return list(way.values())

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import isnan
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
+from shinar.api.answers import Similarity, Weighted
+from shinar.api.base import language_pair, two_words, word_or_id
 from shinar.api.synset import Synset
 from shinar.disambiguation import dense
-from shinar.disambiguation.measures import DENSE, EXPLICIT
+from shinar.disambiguation.measures import DENSE, EXPLICIT, MOST_NEIGHBOURS
 from shinar.disambiguation.request import parse_choice, parse_pos
 from shinar.disambiguation.similarity import Measurer
 from shinar.release.arrays import Array
@@ -19,39 +21,9 @@ from shinar.release.names import ALIAS, FORM, POS, name_key
 if TYPE_CHECKING:
     from shinar.api.knowledge_base import KnowledgeBase
 
-MOST_NEIGHBOURS = 1000
 KEYS = ("synsets", "senses", "words")
 _PAIRS_AT_ONCE = 10_000
 _DIGITS = 4
-
-
-class Similarity(NamedTuple):
-    # None if it cannot be told, and then `reason` says why.
-    score: float | None
-    # The two senses that were chosen.
-    first: Synset | None
-    second: Synset | None
-    method: str
-    reason: str | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        senses = [
-            {"id": each.id, "label": each.label(), "gloss": each.definition()}
-            for each in (self.first, self.second)
-            if each
-        ]
-        return {"score": self.score, "method": self.method, "senses": senses or None, "reason": self.reason}
-
-
-class Weighted(NamedTuple):
-    """A neighbour with its cosine, or a dimension of an explicit vector with its weight."""
-
-    synset: Synset
-    score: float
-
-    def to_dict(self) -> dict[str, Any]:
-        synset = self.synset
-        return {"id": synset.id, "label": synset.label(), "gloss": synset.definition(), "score": self.score}
 
 
 class Vectors:
@@ -75,11 +47,11 @@ class Vectors:
         method: str | None = None,
         strategy: str | None = None,
         pos: str | None = None,
-    ) -> Iterator[Similarity]:
+    ) -> Iterator[Similarity[Synset]]:
         """Of pairs of words, ids or synsets. `lang` is one language for both sides, or two: "en,it"."""
-        measurer, (ours, theirs) = self._measurer, self._languages(lang)
+        measurer, (ours, theirs) = self._measurer, map(self._kb.index.language, language_pair(lang))
         method, wanted, rest = measurer.method(method), parse_pos(pos) if pos else POS, iter(pairs)
-        while some := [((_text(a), ours), (_text(b), theirs)) for a, b in map(_two, islice(rest, _PAIRS_AT_ONCE))]:
+        while some := [((a, ours), (b, theirs)) for a, b in map(two_words, islice(rest, _PAIRS_AT_ONCE))]:
             for pair, score, (one, other) in zip(some, *measurer.compare(some, method, strategy, wanted), strict=True):
                 if isnan(score):
                     yield Similarity(None, None, None, method, self._reason(pair, method, wanted))
@@ -96,7 +68,7 @@ class Vectors:
         method: str | None = None,
         pos: str | None = None,
         exact: bool = False,
-    ) -> list[Weighted]:
+    ) -> list[Weighted[Synset]]:
         """The nearest synsets by a dense method. Without `exact`, the default method searches only near clusters."""
         number, lang = self._find(synset, lang)
         method, wanted = self._measurer.method(method, list(DENSE)), parse_pos(pos) if pos else POS
@@ -105,7 +77,7 @@ class Vectors:
 
     def explicit(
         self, synset: str | Synset, lang: str | None = None, *, count: int = 20, method: str | None = None
-    ) -> list[Weighted]:
+    ) -> list[Weighted[Synset]]:
         """The heaviest dimensions of an explicit vector. Empty if the corpus never mentions the synset."""
         number, lang = self._find(synset, lang)
         vector = self._measurer.explicit.vector(self._measurer.method(method, list(EXPLICIT)), number)
@@ -162,16 +134,10 @@ class Vectors:
             names = [""] if keys == "synsets" else [f"{lemma} " for lemma in index.lemmas(synset, lang)]
             yield from ((name + index.ids[synset], [synset], [1.0]) for name in names)
 
-    def _languages(self, lang: str | Sequence[str]) -> tuple[str, str]:
-        codes = lang.replace(",", " ").split() if isinstance(lang, str) else lang
-        if not 1 <= len(codes) <= 2:
-            raise InputError("Give one language for both words, or one for each, as in en,it.")
-        return self._kb.index.language(codes[0]), self._kb.index.language(codes[-1])
-
     def _find(self, word: str | Synset, lang: str | None) -> tuple[int, str]:
         lang = self._kb.index.language(lang or (word.lang if isinstance(word, Synset) else "en"))
-        if not (synsets := self._measurer.senses(_text(word), lang, POS)[0]):
-            raise NotFoundError(_unknown(_text(word), lang, POS) + ".")
+        if not (synsets := self._measurer.senses(word_or_id(word), lang, POS)[0]):
+            raise NotFoundError(_unknown(word_or_id(word), lang, POS) + ".")
         return synsets[0], lang
 
     def _reason(self, pair: tuple[tuple[str, str], ...], method: str, pos: str) -> str:
@@ -186,18 +152,6 @@ class Vectors:
 def _unknown(word: str, lang: str, pos: str) -> str:
     kind = "" if pos == POS else f" of the part of speech {pos}"
     return f"No synset{kind} has the id or the name {word[:80]!r} in {lang}"
-
-
-def _text(word: str | Synset) -> str:
-    if not isinstance(word, str | Synset):
-        raise InputError(f"Give a word, an id or a Synset, not {type(word).__name__}.")
-    return word if isinstance(word, str) else word.id
-
-
-def _two(pair: Sequence[str | Synset]) -> Sequence[str | Synset]:
-    if isinstance(pair, str) or len(pair) != 2:
-        raise InputError(f"A pair has two words, unlike {str(pair)[:80]!r}.")
-    return pair
 
 
 def _checked(count: int) -> int:

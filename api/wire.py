@@ -1,10 +1,12 @@
 """The JSON API's requests and answers. These same definitions validate it, describe it and read it back."""
 
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from msgspec import Meta, Struct
 
-from shinar.disambiguation.request import Request, Result
+from shinar.disambiguation.measures import MOST_NEIGHBOURS, STRATEGIES
+from shinar.disambiguation.parallel.pairs import Pair, Projected
+from shinar.disambiguation.request import Fragment, Request, Result
 from shinar.sparql.store import Gloss, Picture, Sense
 
 Id = Annotated[str, Meta(description="A synset's id, IRI, sense key, ILI or Wikidata item.", examples=["wn:02084071n"])]
@@ -155,3 +157,145 @@ class Info(Struct):
     languages: dict[str, dict[str, Any]]
     counts: dict[str, int]
     sources: list[dict[str, Any]]
+
+
+Method = Annotated[str, Meta(description="Such as blend, graph, unified or wu-palmer.")]
+Strategy = Annotated[str, Meta(description=f"How words' senses combine: {', '.join(STRATEGIES)}.")]
+Count = Annotated[int, Meta(ge=1, le=MOST_NEIGHBOURS)]
+
+
+class TwoWords(Struct):
+    a: Word
+    b: Annotated[str, Meta(description="The other.", examples=["river"])]
+    lang: Annotated[str, Meta(description="One language for both, or two: en,it.", examples=["en"])] = "en"
+    method: Method = ""
+    strategy: Strategy = ""
+    pos: Pos = ""
+
+
+class WordPairs(Struct, forbid_unknown_fields=True):
+    pairs: list[tuple[str, str]]
+    lang: str | list[str] = "en"
+    method: Method | None = None
+    strategy: Strategy | None = None
+    pos: Pos | None = None
+
+
+class OfVector(Struct):
+    id: Word
+    lang: Lang = "en"
+    count: Count = 20
+    method: Method = ""
+
+
+class OfNeighbours(OfVector):
+    count: Count = 10
+    pos: Pos = ""
+    exact: Annotated[bool, Meta(description="Search every synset, not only the near clusters.")] = False
+
+
+class Glossed(Named):
+    gloss: str
+
+
+class Scored(Glossed):
+    score: float
+
+
+class Likeness(TypedDict):
+    words: NotRequired[list[str]]
+    score: Annotated[float | None, Meta(description="Null where it cannot be told, and then `reason` says why.")]
+    method: str
+    senses: list[Glossed] | None
+    reason: str | None
+
+
+class Likenesses(TypedDict):
+    results: list[Likeness]
+
+
+class Neighbours(Named):
+    neighbours: list[Scored]
+
+
+class Vector(Named, total=False):
+    vector: list[float] | None
+    dimensions: list[Scored]
+
+
+class OfNode(Struct):
+    id: Annotated[str, Meta(description="An id, a Wikipedia title or a word.", examples=["dog"])] = ""
+    category: Annotated[str, Meta(description="Or else a category's name.")] = ""
+    wiki: Annotated[str, Meta(description="The category's Wikipedia, such as en.")] = ""
+    lang: Lang = "en"
+
+
+class Derived(TypedDict):
+    method: str
+    confidence: float
+    source: str | None
+
+
+class Broader(Named, Derived):
+    relation: str
+    lineage: NotRequired["list[Broader]"]
+
+
+class Category(TypedDict):
+    wiki: str
+    name: str
+
+
+class BroaderCategory(Category, Derived):
+    pass
+
+
+class PlacedCategory(Category):
+    lineage: list[BroaderCategory]
+
+
+class PlacedPage(Named):
+    hypernyms: list[Broader]
+
+
+class Node(TypedDict, total=False):
+    """A synset, with the first six fields, or a category."""
+
+    id: str
+    label: str
+    gloss: str
+    hypernyms: list[Broader]
+    hyponyms: list[Named]
+    categories: list[PlacedCategory]
+    wiki: str
+    name: str
+    lineage: list[BroaderCategory]
+    subcategories: list[Category]
+    pages: list[PlacedPage]
+
+
+class Mention(Fragment):
+    id: str
+    heuristic: str
+
+
+class Article(TypedDict):
+    id: str
+    title: str
+    url: str
+    licence: str
+    lang: str
+    text: str
+    annotations: list[Mention]
+
+
+class ParallelText(Struct):
+    langs: list[str]
+    pairs: list[Pair]
+    method: str | None = None
+    mode: str | None = None
+
+
+class Projection(TypedDict):
+    pairs: list[Projected]
+    summary: dict[str, dict[str, int]]

@@ -20,6 +20,7 @@ _ARRAYS = DENSE | EXPLICIT | {"path": "relations.indptr", "wu-palmer": "relation
 METHODS = tuple(_ARRAYS)
 # In the order of their numbers in `dense`.
 STRATEGIES = ("mixed", "closest", "weighted")
+MOST_NEIGHBOURS = 1000
 
 NEEDS = {
     **dict.fromkeys(METHODS, "a whole export: run `shinar build` to write a new release"),

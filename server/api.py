@@ -86,12 +86,8 @@ def senses(asked: wire.OfWord) -> wire.Senses:
 @get("/api/translations")
 def translations(asked: wire.Translate) -> wire.Translations:
     """The names in other languages, best first, of each meaning that has any."""
-    kb = current_kb()
-    tags, found = list(map(kb.index.language, asked.to)), []
-    for synset in kb.lookup(asked.q, asked.lang, asked.pos):
-        names = {tag: some for tag in tags if (some := synset.lemmas(tag))} if tags else synset.translations()
-        found += [wire.Translated(**synset.to_dict(), translations=names)] if names else []
-    return wire.Translations(found)
+    found = current_kb().translations(asked.q, asked.to, lang=asked.lang, pos=asked.pos)
+    return wire.Translations([wire.Translated(**each.to_dict(), translations=names) for each, names in found.items()])
 
 
 @get("/api/edges")

@@ -1,11 +1,8 @@
 """Parallel text."""
 
-from typing import TypedDict
-
 from flask import Blueprint
-from msgspec import Struct
 
-from shinar.disambiguation.parallel.pairs import Pair, Projected
+from shinar.api import wire
 from shinar.release.errors import TooLargeError
 from shinar.server.current import current_kb
 from shinar.server.openapi import operation
@@ -17,20 +14,8 @@ _EXAMPLE = {"langs": ["en", "it"], "pairs": [{"source": "the bank of the river",
 _LEAST_CHARACTERS = 20
 
 
-class ParallelText(Struct):
-    langs: list[str]
-    pairs: list[Pair]
-    method: str | None = None
-    mode: str | None = None
-
-
-class Projection(TypedDict):
-    pairs: list[Projected]
-    summary: dict[str, dict[str, int]]
-
-
 @operation(blueprint, "POST", "/api/project", example=_EXAMPLE)
-def project(asked: ParallelText) -> Projection:
+def project(asked: wire.ParallelText) -> wire.Projection:
     """Annotate sentences and their translations, each with the other's help."""
     from shinar.disambiguation.parallel.projector import Summary
 

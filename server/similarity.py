@@ -1,13 +1,11 @@
 """Similarity, neighbours and vectors: as JSON, and as a page."""
 
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Any
 
 import msgspec
 from flask import Blueprint, Response, request
-from msgspec import Meta, Struct
 
 from shinar.api import wire
-from shinar.api.vectors import MOST_NEIGHBOURS
 from shinar.disambiguation.measures import DENSE, STRATEGIES
 from shinar.release.errors import InputError, NotFoundError, TooLargeError
 from shinar.server.current import current_kb
@@ -20,81 +18,18 @@ blueprint = Blueprint("similarity", __name__)
 # A pair costs the other methods about this many times what it costs a dense one.
 _SLOWER = 1000
 
-Method = Annotated[str, Meta(description="Such as blend, graph, unified or wu-palmer.")]
-Strategy = Annotated[str, Meta(description=f"How words' senses combine: {', '.join(STRATEGIES)}.")]
-Count = Annotated[int, Meta(ge=1, le=MOST_NEIGHBOURS)]
-
-
-class TwoWords(Struct):
-    a: wire.Word
-    b: Annotated[str, Meta(description="The other.", examples=["river"])]
-    lang: Annotated[str, Meta(description="One language for both, or two: en,it.", examples=["en"])] = "en"
-    method: Method = ""
-    strategy: Strategy = ""
-    pos: wire.Pos = ""
-
-
-class WordPairs(Struct, forbid_unknown_fields=True):
-    pairs: list[tuple[str, str]]
-    lang: str | list[str] = "en"
-    method: Method | None = None
-    strategy: Strategy | None = None
-    pos: wire.Pos | None = None
-
-
-class OfVector(Struct):
-    id: wire.Word
-    lang: wire.Lang = "en"
-    count: Count = 20
-    method: Method = ""
-
-
-class OfNeighbours(OfVector):
-    count: Count = 10
-    pos: wire.Pos = ""
-    exact: Annotated[bool, Meta(description="Search every synset, not only the near clusters.")] = False
-
-
-class Glossed(wire.Named):
-    gloss: str
-
-
-class Scored(Glossed):
-    score: float
-
-
-class Likeness(TypedDict):
-    words: NotRequired[list[str]]
-    score: Annotated[float | None, Meta(description="Null where it cannot be told, and then `reason` says why.")]
-    method: str
-    senses: list[Glossed] | None
-    reason: str | None
-
-
-class Likenesses(TypedDict):
-    results: list[Likeness]
-
-
-class Neighbours(wire.Named):
-    neighbours: list[Scored]
-
-
-class Vector(wire.Named, total=False):
-    vector: list[float] | None
-    dimensions: list[Scored]
-
 
 @operation(blueprint, "GET", "/api/similarity")
-def similarity(asked: TwoWords) -> Likeness:
+def similarity(asked: wire.TwoWords) -> wire.Likeness:
     """How alike two words or synsets are, and by which two senses."""
     found = current_kb().similarity(
         asked.a, asked.b, asked.lang, method=asked.method, strategy=asked.strategy, pos=asked.pos
     )
-    return msgspec.convert({"words": [asked.a, asked.b], **found.to_dict()}, Likeness)
+    return msgspec.convert({"words": [asked.a, asked.b], **found.to_dict()}, wire.Likeness)
 
 
 @operation(blueprint, "POST", "/api/similarity", example={"pairs": [["cat", "dog"], ["bank", "river"]]})
-def similarities(asked: WordPairs) -> Likenesses:
+def similarities(asked: wire.WordPairs) -> wire.Likenesses:
     """The same for many pairs."""
     kb = current_kb()
     dense = kb.vectors.method(asked.method) in DENSE
@@ -102,21 +37,21 @@ def similarities(asked: WordPairs) -> Likenesses:
         counting = "" if dense else f", of which a pair by this method counts for {_SLOWER:,}"
         raise TooLargeError(f"The request is over {kb.limits.cite('similarity_pairs')}{counting}. Send it in parts.")
     found = kb.vectors.similarities(**msgspec.structs.asdict(asked))
-    return msgspec.convert({"results": [each.to_dict() for each in found]}, Likenesses)
+    return msgspec.convert({"results": [each.to_dict() for each in found]}, wire.Likenesses)
 
 
 @operation(blueprint, "GET", "/api/neighbours")
-def neighbours(asked: OfNeighbours) -> Neighbours:
+def neighbours(asked: wire.OfNeighbours) -> wire.Neighbours:
     """The synsets nearest to one, or to a word's likeliest sense."""
     vectors = current_kb().vectors
     synset = vectors.sense(asked.id, asked.lang)
     found = vectors.neighbours(synset, count=asked.count, method=asked.method, pos=asked.pos, exact=asked.exact)
     near = [each.to_dict() for each in found]
-    return msgspec.convert({"id": synset.id, "label": synset.label(), "neighbours": near}, Neighbours)
+    return msgspec.convert({"id": synset.id, "label": synset.label(), "neighbours": near}, wire.Neighbours)
 
 
 @operation(blueprint, "GET", "/api/vector")
-def vector(asked: OfVector) -> Vector:
+def vector(asked: wire.OfVector) -> wire.Vector:
     """An explicit vector's heaviest dimensions, or by a dense method its numbers."""
     vectors = current_kb().vectors
     synset = vectors.sense(asked.id, asked.lang)
@@ -127,7 +62,7 @@ def vector(asked: OfVector) -> Vector:
     else:
         dimensions = vectors.explicit(synset, count=asked.count, method=asked.method)
         found["dimensions"] = [each.to_dict() for each in dimensions]
-    return msgspec.convert(found, Vector)
+    return msgspec.convert(found, wire.Vector)
 
 
 @blueprint.get("/similarity")

@@ -51,6 +51,9 @@ def test_a_synset_feels_like_wordnet_s(either):
     assert (dog.wikipedia(), dog.categories(), dog.pictures()[0].sources) == ("Dog", ["Pets"], ["wikipedia-en"])
     assert ("http://dbpedia.org/resource/Dog" in dog.links(), "wd:Q1001n" in dog.members()) == (True, True)
     assert dog.translations()["es"] == either.translate("dog", "es")[dog] == ["perro", "can"]
+    assert either.translations("dog", ["it", "JA"]) == {dog: {"it": ["cane"], "ja": ["犬"]}}
+    with pytest.raises(shinar.InputError, match="`translations` takes several"):
+        either.translate("dog", "it,ja")
     assert dog.to_dict()["gloss"] == dog.glosses()[0].text
 
 

@@ -96,6 +96,16 @@ def test_the_filter_on_the_command_line_and_over_http(filled_home):
             assert (found.count('title="Automatic, confidence'), "automatic translations" in found) == (count, True)
 
 
+def test_commands_mark_automatic_names_or_leave_them_out(filled_home):
+    for asked in (["lookup", "cane", "--lang", "it"], ["lookup", DOG], ["translate", "dog", "--to", "it"]):
+        assert "cane, bau (automatic)" in run(*asked, "--kb", filled_home)
+    compared = "similarity", "bau", "cane", "--lang", "it", "--kb", filled_home
+    assert (run(*compared).count(DOG), run(*compared, "--no-automatic")) == (2, "null\n")
+    near = "neighbours", "bau", "--lang", "it", "--kb", filled_home
+    assert run(*near).startswith(DOG)
+    assert "No synset" in refusal(*near, "--no-automatic")
+
+
 def test_projected_text_gives_counts_but_no_sense_and_no_unaided_guess(full):
     rows = full.query("""SELECT ?word ?count { ?entry lime:language "it"; rdfs:label ?word; ontolex:sense ?sense.
         ?sense shinar:count ?count }""")

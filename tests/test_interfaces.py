@@ -71,7 +71,9 @@ def test_lookup_translate_query_and_info(home, tmp_path):
     )
     assert "  hypernym: animal (wn:00015388n)\n" in run("lookup", "dog.n.01", SHINAR_KB=str(home))
     translations = json.loads(run("translate", "bank", "--to", "FR", "--format", "json", "--kb", home))
-    assert [each["translations"] for each in translations] == [["rive", "banque"], ["banque"]]
+    assert [each["translations"] for each in translations] == [{"fr": ["rive", "banque"]}, {"fr": ["banque"]}]
+    both = run("translate", "dog", "--to", "it,JA", "--to", "ita", "--kb", home)
+    assert both == "wn:02084071n  [it] cane [ja] 犬: a tame animal that barks; kept as a pet\n"
     (tmp_path / "q.rq").write_text('\ufeffSELECT ?l { ?e rdfs:label "犬"@ja; lime:language ?l }')
     assert run("query", tmp_path / "q.rq", "--kb", home) == '?l\n"ja"\n'
     assert json.loads(run("query", "ASK {}", "--format", "json", "--kb", home))["boolean"] is True

@@ -13,8 +13,7 @@ import shinar
 from shinar.disambiguation.corpora import read_corpus
 from shinar.disambiguation.parallel import methods, unified
 from shinar.disambiguation.parallel.bitext import Bitext
-from shinar.disambiguation.parallel.pairs import Pair, parse_pharaoh, pharaoh
-from shinar.disambiguation.parallel.projector import blocks
+from shinar.disambiguation.parallel.pairs import Pair, blocks, parse_pharaoh, pharaoh
 from shinar.disambiguation.parallel.sides import Term
 
 SHORE, FIRM, MOUSE, DOG = "wn:09213565n", "wn:08420278n", "wn:02330245n", "wn:02084071n"
@@ -163,6 +162,14 @@ def test_the_unified_format_reads_back(kb, tmp_path):
 def test_a_pair_too_long_to_align_is_still_annotated(kb):
     record = one(kb, ("dog " * 500, "cane"))
     assert (record["alignment"], senses(record, "target")) == (None, {"cane": (DOG, "alone")})
+
+
+def test_a_remote_knowledge_base_projects_block_by_block(server, kb):
+    pairs = [("the bank of the river", "la riva del fiume"), {"source": "a dog", "target": "un cane", "id": 7}] * 260
+    with shinar.connect(server) as remote:
+        assert list(remote.project(iter(pairs), ("en", "it"))) == list(kb.project(pairs, ("en", "it")))
+        with pytest.raises(shinar.InputError, match="Line 521"):
+            list(remote.project([*pairs, ("a", "b", "5-5")], ("en", "it")))
 
 
 def test_over_http(server, kb):

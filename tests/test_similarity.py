@@ -191,3 +191,18 @@ def test_command_and_server_agree(wiki, wiki_home, wiki_server):
     page = requests.get(f"{wiki_server}similarity", {"a": "riva", "b": "river", "lang_a": "it"}).text
     assert f"synset/{SHORE}" in page
     assert "Explicit vector" in page
+
+
+def test_a_remote_knowledge_base_compares_as_a_local_one(wiki, wiki_server):
+    with shinar.connect(wiki_server) as remote:
+        # The server takes two pairs at a time by this method.
+        for pairs, options in (([*PAIRS, ("dog", "zzz")], {}), (PAIRS * 3, {"method": "path", "pos": "n"})):
+            ours, theirs = (list(each.vectors.similarities(pairs, **options)) for each in (wiki, remote))
+            assert (theirs, [each.to_dict() for each in theirs]) == (ours, [each.to_dict() for each in ours])
+        found = remote.similarity(remote.synset(DOG), "cane", "en,it")
+        assert (found, found.second.lemmas()) == (wiki.similarity(DOG, "cane", "en,it"), ["cane"])
+        assert remote.vectors.neighbours(found.second, count=3) == wiki.vectors.neighbours(DOG, count=3) != []
+        assert remote.vectors.explicit("dog") == wiki.vectors.explicit("dog") != []
+        assert remote.vectors.dense("dog") == pytest.approx(wiki.vectors.dense("dog"), abs=1e-5)
+        with pytest.raises(shinar.NotFoundError, match="zzz"):
+            remote.vectors.neighbours("zzz")

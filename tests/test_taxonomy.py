@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import connected_components
 from test_rdf import violations
 
 import shinar
-from shinar.api.taxonomy import Category
+from shinar.api.answers import Category
 from shinar.kg.cycles import closing_edges
 from shinar.kg.wibi_genus import Reader
 from shinar.kg.wibi_rules import RULES
@@ -206,6 +206,24 @@ def test_command_and_server_agree(wiki_home, wiki_server):
     missing = requests.get(f"{wiki_server}taxonomy", {"category": "<b>"})
     assert missing.status_code == 404
     assert "<b>" not in missing.text
+
+
+def test_a_remote_taxonomy_is_the_local_one(wiki, wiki_server):
+    def seen(taxonomy):
+        terrier, pets = taxonomy.synset("Cairn terrier"), taxonomy.category("Category:Pets")
+        [filed, *_] = taxonomy.categories(terrier)
+        return [
+            taxonomy.hypernyms(terrier),
+            [(step, step.synset.definition(), step.synset.iri) for step in taxonomy.lineage(terrier)],
+            taxonomy.hyponyms(taxonomy.synset("dog")),
+            taxonomy.category_lineage(filed),
+            taxonomy.subcategories(pets),
+            taxonomy.pages(filed),
+        ]
+
+    with shinar.connect(wiki_server) as remote:
+        assert seen(remote.taxonomy) == seen(wiki.taxonomy)
+    assert all(seen(wiki.taxonomy))
 
 
 def test_without_wikipedia(home, kb):

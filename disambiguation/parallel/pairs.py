@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import msgspec
@@ -12,6 +12,10 @@ from shinar.release.errors import InputError
 
 JOINED, PROJECTION, INTERSECTION = METHODS = ("joined", "projection", "intersection")
 FORMAT = 1
+
+# About a passage. Its sentences are each other's context.
+_BLOCK_CHARACTERS = 8000
+_BLOCK_PAIRS = 500
 
 _WORD = re.compile(r"\S+")
 # A link that is only possible has ? or p for its hyphen.
@@ -35,6 +39,9 @@ class Pair(msgspec.Struct):
     document: str | None = None
     # In the file, or else its place in the request.
     line: int = 0
+
+
+Given = Pair | Mapping[str, Any] | Sequence[str]
 
 
 class Half(NamedTuple):
@@ -86,6 +93,38 @@ class Link(NamedTuple):
 
     def turned(self) -> "Link":
         return Link(self.target_start, self.target_end, self.source_start, self.source_end, self.chance)
+
+
+def parse_pairs(pairs: Iterable[Given]) -> Iterator[Pair]:
+    """As Python gives them."""
+    for number, given in enumerate(pairs, 1):
+        if isinstance(given, list | tuple) and 2 <= len(given) <= 3:
+            given = dict(zip(("source", "target", "alignment"), given, strict=False))
+        try:
+            pair = msgspec.convert(given, Pair)
+        except msgspec.ValidationError as error:
+            raise InputError(f'Pair {number}: {error}. A pair looks like ("the bank", "la riva").') from error
+        yield msgspec.structs.replace(pair, line=pair.line or number)
+
+
+def blocks(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    """The pairs that are annotated together. One whose sides are both empty ends a document."""
+    block, size = list[Pair](), 0
+    for pair in pairs:
+        if block and _kind(pair) != _kind(block[0]):
+            yield block
+            block, size = [], 0
+        block.append(pair)
+        size += max(len(pair.source), len(pair.target))
+        if size >= _BLOCK_CHARACTERS or len(block) >= _BLOCK_PAIRS or not (pair.source + pair.target).strip():
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+def _kind(pair: Pair) -> object:
+    return pair.document, pair.source_spans is None, pair.target_spans is None
 
 
 def parse_pharaoh(alignment: str, source: str, target: str) -> list[Link]:

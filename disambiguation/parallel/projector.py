@@ -24,6 +24,7 @@ from shinar.disambiguation.parallel.pairs import (
     Pair,
     Projected,
     Unconverted,
+    blocks,
     parse_pharaoh,
     pharaoh,
 )
@@ -35,30 +36,7 @@ from shinar.disambiguation.spans import check_spans
 from shinar.release.errors import InputError, NotFoundError
 from shinar.release.names import fold
 
-# About a passage. Its sentences are each other's context.
-_BLOCK_CHARACTERS = 8000
-_BLOCK_PAIRS = 500
 _MOST_STEMS = 64
-
-
-def blocks(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
-    """The pairs that are annotated together. One whose sides are both empty ends a document."""
-    block, size = list[Pair](), 0
-    for pair in pairs:
-        if block and _kind(pair) != _kind(block[0]):
-            yield block
-            block, size = [], 0
-        block.append(pair)
-        size += max(len(pair.source), len(pair.target))
-        if size >= _BLOCK_CHARACTERS or len(block) >= _BLOCK_PAIRS or not (pair.source + pair.target).strip():
-            yield block
-            block, size = [], 0
-    if block:
-        yield block
-
-
-def _kind(pair: Pair) -> object:
-    return pair.document, pair.source_spans is None, pair.target_spans is None
 
 
 class Summary(dict[str, Counter[str]]):

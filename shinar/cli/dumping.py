@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from shinar.cli.options import automatic_option, kb_option, open_kb
+from shinar.cli.options import automatic_option, kb_option, open_kb, split_languages
 from shinar.release.errors import InputError
 from shinar.sparql.formats import GRAPH_FORMATS, named_formats
 
@@ -49,7 +49,7 @@ def dump(
     # The engine does not return to Python until it is done, so Ctrl-C must end the process itself.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     output, stream = output or _PARTS[part][0], sys.stdout.buffer
-    tags = [tag for listed in languages for tag in listed.replace(",", " ").split() or [listed]]
+    tags = split_languages(languages)
     _check(part, output, tags, licences, method)
     rdf_format = ox.RdfFormat.from_media_type(named_formats(output)[1] or "") if output in _RDF else None
     opened, lang = open_kb(kb), tags[0] if tags else "en"

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from shinar.cli.options import kb_option
-from shinar.cli.parallel import FILE
+from shinar.cli.options import FILE, kb_option
 from shinar.release.errors import InputError
 
 CONFIDENCE = 0.7

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from shinar.cli.options import automatic_option, echo_json, format_option, kb_option, lang_option, open_kb, pos_option
+from shinar.cli.options import (
+    automatic_option,
+    echo_json,
+    format_option,
+    kb_option,
+    lang_option,
+    open_kb,
+    pos_option,
+    split_languages,
+)
 from shinar.cli.reading import read_text
 from shinar.release.errors import InputError, NoStoreError, NotFoundError
 
@@ -24,8 +33,13 @@ def _find(kb: "KnowledgeBase", word: str, lang: str, pos: str | None) -> list["S
     raise NotFoundError(f"No synset is named {word!r} in {kb.index.language(lang)}. Set --lang for other languages.")
 
 
-def _line(synset: "Synset", names: list[str]) -> str:
-    return f"{synset.id}  {click.style(', '.join(names), bold=True)}: {synset.definition() or synset.wikipedia() or ''}"
+def _names(synset: "Synset", lang: str) -> str:
+    made = synset.automatic_lemmas(lang)
+    return ", ".join(f"{name} (automatic)" if name in made else name for name in synset.lemmas(lang))
+
+
+def _line(synset: "Synset", names: str) -> str:
+    return f"{synset.id}  {click.style(names, bold=True)}: {synset.definition() or synset.wikipedia() or ''}"
 
 
 @click.command()
@@ -44,15 +58,15 @@ def lookup(word_or_id: str, kb: str | None, lang: str, pos: str | None, output: 
         echo_json([synset.to_dict() | details for synset in synsets])
         return
     for synset in synsets:
-        click.echo(_line(synset, synset.lemmas() or [synset.label()]))
+        click.echo(_line(synset, _names(synset, lang) or synset.label()))
     for example in details.get("examples", ()):
         click.echo(f'  "{example}"')
     for merge in details.get("merges", ()):
         click.echo(f"  merged {' and '.join(merge['ids'])}: {merge['method']}, {merge['confidence']:.2f}")
     for name, ids in details.get("relations", {}).items():
         click.echo(f"  {name}: " + ", ".join(f"{opened.synset(each).label(lang)} ({each})" for each in ids))
-    for tag, names in details.get("translations", {}).items():
-        click.echo(f"  {tag}: {', '.join(names)}")
+    for tag in details.get("translations", ()):
+        click.echo(f"  {tag}: {_names(synsets[0], tag)}")
 
 
 def _details(synset: "Synset") -> dict[str, Any]:
@@ -68,25 +82,27 @@ def _details(synset: "Synset") -> dict[str, Any]:
 
 @click.command()
 @click.argument("word")
-@click.option("--to", required=True, metavar="LANG", help="The language to translate into.")
+@click.option("--to", required=True, multiple=True, metavar="LANG,...", help="The languages to translate into.")
 @kb_option
 @automatic_option
 @lang_option
 @pos_option
 @format_option
-def translate(word: str, to: str, kb: str | None, lang: str, pos: str | None, output: str) -> None:
+def translate(word: str, to: tuple[str, ...], kb: str | None, lang: str, pos: str | None, output: str) -> None:
     """Translate each meaning of a word, or one synset. The best translation comes first."""
     opened = open_kb(kb)
-    translations = opened.translate(word, to, lang=lang, pos=pos)
+    tags = list(dict.fromkeys(map(opened.index.language, split_languages(to))))
+    translations = opened.translations(word, tags, lang=lang, pos=pos)
     if not translations:
         raise NotFoundError(
-            f"None of the {len(_find(opened, word, lang, pos))} meanings of {word!r} has a name in {to}."
+            f"None of the {len(_find(opened, word, lang, pos))} meanings of {word!r} has a name in {' or '.join(tags)}."
         )
     if output == "json":
         echo_json([synset.to_dict() | {"translations": names} for synset, names in translations.items()])
         return
     for synset, names in translations.items():
-        click.echo(_line(synset, names))
+        labelled = (f"[{tag}] " * (len(tags) > 1) + _names(synset, tag) for tag in names)
+        click.echo(_line(synset, " ".join(labelled)))
 
 
 @click.command("babelnet-ids")

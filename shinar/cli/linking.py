@@ -9,19 +9,25 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from shinar.cli.options import automatic_option, echo_json, echo_table, format_option, kb_option, open_kb
+from shinar.cli.options import (
+    FILE,
+    automatic_option,
+    default_workers,
+    echo_json,
+    echo_table,
+    format_option,
+    kb_option,
+    open_kb,
+)
 from shinar.cli.reading import markup_of, read_text
 from shinar.release.errors import InputError
-from shinar.release.settings import cores
 
 if TYPE_CHECKING:
     from shinar.api import KnowledgeBase
     from shinar.disambiguation.request import Annotation, Request
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _LANG = click.option("--lang", help="The text's language, or `agnostic`. [default: the file's own, or detected]")
 _MODE = click.option("--mode", help="accurate, fast or babelfy. [default: the best that the knowledge base has]")
-_MOST_DEFAULT_WORKERS = 16
 
 
 @click.command()
@@ -54,7 +60,7 @@ def disambiguate(file: str, kb: str | None, jsonl: bool, workers: int | None, ou
     # A wrong option is said once, not for each line.
     opened.disambiguator.prepare(request)
     if jsonl or file.lower().endswith((".jsonl", ".ndjson")) or Path(file).is_dir():
-        _disambiguate_batch(opened, file, request, workers or min(cores(), _MOST_DEFAULT_WORKERS))
+        _disambiguate_batch(opened, file, request, workers or default_workers())
     elif file.lower().endswith(".xml"):
         from shinar.disambiguation.corpora import read_documents
         from shinar.disambiguation.evaluation import predict
@@ -114,11 +120,11 @@ def _disambiguate_batch(kb: "KnowledgeBase", file: str, defaults: "Request", wor
 
 
 @click.command()
-@click.argument("data", type=_FILE)
+@click.argument("data", type=FILE)
 @kb_option
 @automatic_option
-@click.option("--gold", type=_FILE, help="The key of a .data.xml file. [default: the .gold.key.txt beside it]")
-@click.option("--predictions", type=_FILE, help="Score these answers instead of Shinar's own.")
+@click.option("--gold", type=FILE, help="The key of a .data.xml file. [default: the .gold.key.txt beside it]")
+@click.option("--predictions", type=FILE, help="Score these answers instead of Shinar's own.")
 @_LANG
 @_MODE
 @click.option("--bare", is_flag=True, help="Give Shinar no lemma and no part of speech.")

@@ -1,13 +1,18 @@
 """The options and the output that commands share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from shinar.release.settings import cores
+
 if TYPE_CHECKING:
     from shinar.api import KnowledgeBase
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _ATTESTED = "shinar.attested"
+_MOST_DEFAULT_WORKERS = 16
 
 automatic_option = click.option(
     "--no-automatic",
@@ -28,6 +33,15 @@ format_option = click.option(
 )
 lang_option = click.option("--lang", default="en", show_default=True, help="The word's language.")
 pos_option = click.option("--pos", help="Only this part of speech: n, v, a or r.")
+
+
+def split_languages(given: tuple[str, ...]) -> list[str]:
+    """Of an option that may be repeated or list several. An empty one stays, to be refused by name."""
+    return [tag for listed in given for tag in listed.replace(",", " ").split() or [listed]]
+
+
+def default_workers() -> int:
+    return min(cores(), _MOST_DEFAULT_WORKERS)
 
 
 def open_kb(folder: str | None) -> "KnowledgeBase":

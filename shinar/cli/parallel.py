@@ -9,17 +9,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from shinar.cli.options import automatic_option, kb_option, open_kb
+from shinar.cli.options import FILE, automatic_option, default_workers, kb_option, open_kb
 from shinar.release.errors import InputError
-from shinar.release.settings import cores
 
 if TYPE_CHECKING:
     from shinar.api import KnowledgeBase
     from shinar.disambiguation.parallel.pairs import Pair, Projected
     from shinar.disambiguation.parallel.projector import Projector, Summary
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_MOST_DEFAULT_WORKERS = 16
 # Fewer are done before other processes could have started.
 _WORTH_PROCESSES = 2000
 
@@ -97,7 +94,7 @@ def project(
     # Files that do not match would otherwise show it only at their end, after hours of wrong pairs.
     total = sum(1 for _ in bitext.pairs(opened.index, projector.langs)) if stored else None
     pairs = bitext.pairs(opened.index, projector.langs)
-    workers = workers or min(cores(), _MOST_DEFAULT_WORKERS)
+    workers = workers or default_workers()
     apart = workers > 1 and (total is None or total >= _WORTH_PROCESSES)
     records = _counted(
         _in_processes(settings, pairs, workers) if apart else projector.project(pairs), summary := Summary(), total
@@ -129,7 +126,7 @@ def _in_processes(settings: _Settings, pairs: Iterator["Pair"], workers: int) ->
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    from shinar.disambiguation.parallel.projector import blocks
+    from shinar.disambiguation.parallel.pairs import blocks
     from shinar.release.workers import in_order, start_worker
 
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=start_worker)

@@ -5,14 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from shinar.cli.options import echo_json, echo_table, format_option, kb_option, lang_option, open_kb, pos_option
+from shinar.cli.options import (
+    automatic_option,
+    echo_json,
+    echo_table,
+    format_option,
+    kb_option,
+    lang_option,
+    open_kb,
+    pos_option,
+)
 from shinar.cli.reading import read_text
 from shinar.disambiguation.measures import DENSE, EXPLICIT, METHODS, STRATEGIES
 from shinar.release.errors import InputError
 
 if TYPE_CHECKING:
     from shinar.api import KnowledgeBase, Synset
-    from shinar.api.vectors import Weighted
+    from shinar.api.answers import Weighted
 
 _NULL = "null"
 
@@ -23,6 +32,7 @@ _NULL = "null"
     "--pairs", metavar="FILE", help="Print each row of this file (- for standard input), a tab and its score."
 )
 @kb_option
+@automatic_option
 @click.option("--lang", "--langs", default="en", show_default=True, help="One language for both words, or two: en,it.")
 @click.option("--method", metavar="|".join(METHODS), help="[default: blend]")
 @click.option("--strategy", metavar="|".join(STRATEGIES), help="How the senses' scores make one.")
@@ -67,7 +77,7 @@ def _line(synset: "Synset") -> str:
     return f"{synset.id}  {click.style(synset.label(), bold=True)}: {synset.definition()}"
 
 
-def _echo_weighted(synset: "Synset", name: str, found: list["Weighted"], output: str) -> None:
+def _echo_weighted(synset: "Synset", name: str, found: "list[Weighted[Synset]]", output: str) -> None:
     if output == "json":
         echo_json({"id": synset.id, "label": synset.label(), name: [each.to_dict() for each in found]})
         return
@@ -80,6 +90,7 @@ def _echo_weighted(synset: "Synset", name: str, found: list["Weighted"], output:
 @click.command()
 @click.argument("word_or_id")
 @kb_option
+@automatic_option
 @lang_option
 @click.option("--count", "-n", default=10, show_default=True)
 @click.option("--method", metavar="|".join(DENSE), help="[default: blend]")
@@ -96,6 +107,7 @@ def neighbours(word_or_id: str, kb: str | None, lang: str, output: str, **option
 @click.command()
 @click.argument("word_or_id")
 @kb_option
+@automatic_option
 @lang_option
 @click.option("--count", "-n", default=20, show_default=True)
 @click.option("--method", metavar="|".join(EXPLICIT), help="[default: unified, or with no Wikipedia signature]")
@@ -110,6 +122,7 @@ def vector(word_or_id: str, kb: str | None, lang: str, output: str, **options: A
 @click.command()
 @click.argument("name", metavar="WORD_OR_ID")
 @kb_option
+@automatic_option
 @lang_option
 @click.option("--category", is_flag=True, help="The name is that of a Wikipedia category.")
 @click.option("--wiki", metavar="CODE", help="The category's Wikipedia. [default: the first that has it]")
