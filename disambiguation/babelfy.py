@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from shinar.disambiguation import scratch
+from shinar.disambiguation.compiled import compiled
 from shinar.disambiguation.context import Context, Ranking
 from shinar.disambiguation.signatures import Csr
 from shinar.release.arrays import Array
@@ -51,7 +51,7 @@ def rank(context: Context, signatures: Csr, is_entity: Array, *, densest: bool =
     return Ranking(scores[nodes + np.arange(len(nodes))], chosen[context.term], np.zeros(len(context.term)))
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def interpretation_graph(context: Context, signatures: Csr, head: Array) -> tuple[Array, Array, Array, Array, Array]:
     """Links each node to the nodes of other fragments whose meaning is in its signature."""
     nodes, synset, size = context.indptr, context.candidates["synset"].copy(), len(context.candidates)
@@ -81,7 +81,7 @@ def interpretation_graph(context: Context, signatures: Csr, head: Array) -> tupl
     return nodes, fragment, synset, indptr, neighbours
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _strength(graph: Graph, alive: Array, node: int, touched_by: Array) -> tuple[int, int]:
     """A node's degree, and that times the number of fragments that it touches."""
     degree = touched = 0
@@ -96,7 +96,7 @@ def _strength(graph: Graph, alive: Array, node: int, touched_by: Array) -> tuple
     return degree, degree * touched
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def densest_subgraph(graph: Graph, most: Array) -> Array:
     """Drops the weakest meaning of the most ambiguous fragment until none has more than its `most`.
 
@@ -129,7 +129,7 @@ def densest_subgraph(graph: Graph, most: Array) -> Array:
     return alive
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _select(graph: Graph, alive: Array, thresholds: Array) -> tuple[Array, Array]:
     chosen, scores = np.zeros(len(thresholds), np.int64), np.zeros(len(alive))
     touched_by = np.zeros(len(thresholds), np.bool_)

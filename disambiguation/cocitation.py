@@ -3,9 +3,9 @@
 A signature keeps too few of a much-linked page's neighbours to tell.
 """
 
-import numba
 import numpy as np
 
+from shinar.disambiguation.compiled import compiled
 from shinar.disambiguation.context import Context
 from shinar.disambiguation.features import COCITED, COCITED_MOST, Network, Voters
 from shinar.release.arrays import Array
@@ -17,7 +17,7 @@ _WORD_SHARE = 0.5
 _CHANCE = 0.02
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def write_cocitation(
     context: Context, network: Network, voters: Voters, asked: Array, rows: Array, shared: Array
 ) -> None:

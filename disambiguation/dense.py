@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
+from shinar.disambiguation.compiled import compiled, vectorised
 from shinar.release.arrays import Array, load_array
 
 # How two words' senses give one score.
@@ -37,7 +37,7 @@ def load_cells(export: Path) -> Cells:
     return Cells(*(load_array(export, f"cells.{part}") for part in Cells._fields))
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def combine(scores: Array, ours: Array, theirs: Array, norms: float, strategy: int) -> tuple[float, int, int]:
     """One score from those of each two senses, with the two that were chosen. NaN stands for no vector.
 
@@ -61,7 +61,7 @@ def combine(scores: Array, ours: Array, theirs: Array, norms: float, strategy: i
     return min(1.0, max(-1.0, share * best + (1 - share) * total / (norms or weight))), first, second
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def _dot(ours: Array, theirs: Array) -> int:
     total = np.int32(0)
     for place in range(len(ours)):
@@ -69,7 +69,7 @@ def _dot(ours: Array, theirs: Array) -> int:
     return total  # type: ignore[return-value]
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def centroid(table: Array, synsets: Array, weights: Array) -> Array:
     """The weighted sum of their vectors, each of length 1."""
     total = np.zeros(table.shape[1], np.float32)
@@ -81,7 +81,7 @@ def centroid(table: Array, synsets: Array, weights: Array) -> Array:
     return total
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def word_similarities(table: Array, senses: Senses, pairs: Array, strategy: int) -> tuple[Array, Array]:
     """For pairs of the words' numbers: each score, or NaN, and the two synsets that were chosen."""
     lengths = np.empty(len(senses.synsets))
@@ -109,7 +109,7 @@ def word_similarities(table: Array, senses: Senses, pairs: Array, strategy: int)
     return found, chosen
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _cosines(table: Array, query: Array, synsets: Array) -> Array:
     found, length = np.full(len(synsets), -np.inf, np.float32), _dot(query, query)
     for place, synset in enumerate(synsets):

@@ -4,9 +4,12 @@ from functools import cache
 from math import log
 from typing import Any
 
+import numpy as np
+
 from shinar.disambiguation.candidates import TITLE
 from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.tokens import passages
+from shinar.disambiguation.unpacked import unpacked
 from shinar.ontology.languages import language_name, language_tag
 from shinar.release.errors import InputError
 from shinar.release.names import name_key
@@ -88,6 +91,10 @@ def _tag(code: str) -> str:
 
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    import py3langid
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
+    from py3langid.modelio import load_model
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    name, model = f"py3langid-{py3langid.__version__}", MODEL_DIR / MODEL_FILE
+    weights, priors, codes, moves, rows, outputs = unpacked(name, 6, lambda: list(map(np.asarray, load_model(model))))
+    return LanguageIdentifier(weights, priors, codes.tolist(), moves.data, outputs.data, tk_row=rows.data)

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from shinar.disambiguation import collocations
+from shinar.disambiguation.compiled import compiled, inlined
 from shinar.disambiguation.context import Context
 from shinar.disambiguation.signatures import RESTART, Csr
 from shinar.release.arrays import Array
@@ -59,7 +59,7 @@ class Voters(NamedTuple):
     vote: Array
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def own_rows(context: Context, network: Network, odds: Array, tagged: bool) -> Array:
     """With the columns that need no context, but for each mention's `odds` of each part of speech."""
     rows = np.zeros((context.starts[-1], WIDTH), np.float32)
@@ -86,7 +86,7 @@ def own_rows(context: Context, network: Network, odds: Array, tagged: bool) -> A
     return rows
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def first_logits(context: Context, rows: Array) -> Array:
     """A first guess, from which the words vote. The weights are those that the heads were trained with."""
     logits = np.empty(len(rows), np.float32)
@@ -99,7 +99,7 @@ def first_logits(context: Context, rows: Array) -> Array:
     return logits
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def softmax(logits: Array, starts: Array) -> Array:
     shares = np.empty_like(logits)
     for mention in range(len(starts) - 1):
@@ -114,7 +114,7 @@ def softmax(logits: Array, starts: Array) -> Array:
     return shares
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def voters_of(context: Context, network: Network, shares: Array, rows: Array) -> Voters:
     """A term's belief is the mean of its mentions' shares. Fills in what a word's other mentions make of it."""
     size = len(context.candidates)
@@ -141,7 +141,7 @@ def voters_of(context: Context, network: Network, shares: Array, rows: Array) ->
     return voters
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@inlined
 def _gather(
     context: Context, voters: Voters, term: int, synset: int, weight: float, votes: Array, mass: Array
 ) -> float:
@@ -155,7 +155,7 @@ def _gather(
     return total
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def signature_votes(context: Context, network: Network, voters: Voters, term: int, synset: int, mass: Array) -> float:
     """Sets each term's vote for a candidate of another, through its signature, and returns their sum."""
     indptr, indices, weights = network.signatures
@@ -170,7 +170,7 @@ def signature_votes(context: Context, network: Network, voters: Voters, term: in
     return total
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def write_votes(context: Context, network: Network, voters: Voters, asked: Array, rows: Array) -> None:
     """Fills in the graph's columns for some mentions."""
     mentions, terms = len(context.term), len(context.lemma)

@@ -28,18 +28,16 @@ def lemmatise(spelling: str, lang: str) -> str:
 
 
 def written_lemma(spelling: str, lang: str) -> str:
-    import simplemma
+    from shinar.disambiguation.dictionaries import LEMMATISER
 
-    spelling = spelling.encode(errors="ignore").decode()
-    # The low-memory dictionaries take a tenth of the space, and callers cache by word.
-    return simplemma.lemmatize(spelling, _SIMPLEMMA_CODES.get(lang, lang), low_memory=True)
+    return LEMMATISER.lemmatize(spelling.encode(errors="ignore").decode(), _SIMPLEMMA_CODES.get(lang, lang))
 
 
 def is_known(spelling: str, lang: str) -> bool:
     """Whether the dictionary of a language that `has_lemmatiser` has the word."""
-    import simplemma
+    from shinar.disambiguation.dictionaries import LOOKUP
 
-    return simplemma.is_known(spelling, _SIMPLEMMA_CODES.get(lang, lang), low_memory=True)
+    return LOOKUP.get_lemma(normalize("NFC", spelling), _SIMPLEMMA_CODES.get(lang, lang)) is not None
 
 
 def base_forms(index: NameIndex, spelling: str, lang: str) -> dict[str, str]:

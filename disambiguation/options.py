@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numba
 import numpy as np
 
 from shinar.disambiguation.candidates import NOTHING, Row, pack
+from shinar.disambiguation.compiled import compiled
 from shinar.disambiguation.request import ALL, Request
 from shinar.disambiguation.signatures import Csr
 from shinar.disambiguation.spotting import Mention, Spotter
@@ -54,7 +54,7 @@ def connectedness(chosen: Array, signatures: Csr) -> tuple[Array, Array]:
     return coherence, coherence * degree / max(1e-9, float(coherence @ degree))
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _links(chosen: Array, signatures: Csr) -> tuple[Array, Array]:
     linked = np.zeros((len(chosen), len(chosen)), np.int8)
     # Rules out nearly all of a signature without a search.

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-import numba
 import numpy as np
 
 from shinar.disambiguation import collocations, features, scratch, vectors
 from shinar.disambiguation.cocitation import write_cocitation
+from shinar.disambiguation.compiled import vectorised
 from shinar.disambiguation.context import Context, Ranking, context_of
 from shinar.disambiguation.encoder import Encoder, Marked
 from shinar.disambiguation.entities import echoes
@@ -143,7 +143,7 @@ class Ranker:
         return Ranking(scores, best, absent)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def _rank(context: Context, rows: Array, weights: tuple[Weights, Weights, Weights]) -> tuple[Array, Array, Array]:
     """With the weights of words, of names, and of those that are only a part of their likeliest candidate's name."""
     kinds = np.zeros(len(context.lemma), np.int64)

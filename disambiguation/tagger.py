@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import marisa_trie
-import numba
 import numpy as np
 
 from shinar.disambiguation import english
+from shinar.disambiguation.compiled import compiled
 from shinar.release.arrays import Array, load_array, load_trie, row_pointers, save_arrays
 from shinar.release.names import POS
 
@@ -80,7 +80,7 @@ class Tagger:
         return posteriors
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _forward_backward(emissions: Array, transitions: Array, classes: Array, start: int) -> Array:
     length, states = emissions.shape
     forward = np.zeros((length + 1, states))

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
+from shinar.disambiguation.compiled import vectorised
 from shinar.disambiguation.context import Context
 from shinar.release.arrays import Array, load_array, save_arrays
 
@@ -41,7 +41,7 @@ def load_head(export: Path, name: str) -> Head:
     return Head(*(load_array(export, f"head.{name}.{part}") for part in Head._fields))
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def term_vectors(context: Context, vectors: Array) -> Array:
     """Each term's mean candidate, by the priors."""
     terms = np.zeros((len(context.lemma), READ), np.float32)
@@ -52,7 +52,7 @@ def term_vectors(context: Context, vectors: Array) -> Array:
     return terms
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def surroundings(context: Context, terms: Array, mentions: Array) -> Array:
     """For each of some mentions: the mention before it and the one after, the near ones, and the wider ones."""
     found = np.zeros((len(mentions), 4, READ), np.float32)
@@ -69,7 +69,7 @@ def surroundings(context: Context, terms: Array, mentions: Array) -> Array:
     return found
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def write_likeness(
     context: Context, vectors: Array, mentions: Array, terms: Array, around: Array, columns: Array
 ) -> None:
@@ -90,7 +90,7 @@ def write_likeness(
             own[2] = dot(topic, vector) / _USUAL
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def write_fits(context: Context, vectors: Array, offset: int, mentions: Array, queries: Array, column: Array) -> None:
     """Each candidate's product with its mention's query, less their mean, which a candidate with no vector gets."""
     for row, mention in enumerate(mentions):
@@ -105,7 +105,7 @@ def write_fits(context: Context, vectors: Array, offset: int, mentions: Array, q
                 own[place] -= total / known
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def dot(query: Array, vector: Array) -> np.float32:
     """Over the query's length."""
     total = np.float32(0)
@@ -114,7 +114,7 @@ def dot(query: Array, vector: Array) -> np.float32:
     return total
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def add_to(total: Array, vector: Array, weight: np.float32) -> None:
     for place in range(len(total)):
         total[place] += weight * np.float32(vector[place])

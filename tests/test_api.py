@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from http.server import BaseHTTPRequestHandler
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 import requests
 import spacy
-from running import free_port, refusal, run, serving
+from running import free_port, local_site, refusal, run, serving
 from scipy.sparse import csgraph, csr_array
 
 import shinar
@@ -126,6 +127,23 @@ def test_a_wrong_address_is_named(merged_server):
         nobody.synsets("dog")
     with shinar.connect(f"{merged_server}elsewhere") as lost, pytest.raises(shinar.ShinarError, match="Shinar server"):
         lost.synsets("dog")
+
+
+def test_a_proxy_and_a_password_are_used_and_a_broken_answer_is_named(monkeypatch):
+    seen = []
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            seen.append((self.path, self.headers["Authorization"]))
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\n")
+
+    with local_site(Proxy) as proxy:
+        monkeypatch.setenv("http_proxy", proxy)
+        monkeypatch.setenv("no_proxy", "elsewhere")
+        address = f"127.0.0.1:{free_port()}"
+        with shinar.connect(f"a:b@{address}") as remote, pytest.raises(shinar.LimitError, match="broke its answer"):
+            remote.senses("é")
+    assert seen == [(f"http://{address}/api/senses?q=%C3%A9&lang=en", "Basic YTpi")]
 
 
 def test_a_batch_keeps_its_order_and_its_limit(merged_server):

@@ -165,7 +165,7 @@ def test_the_sidecar_needs_neither_the_store_nor_the_builds_libraries(own_home, 
     program = "import shinar, sys; shinar.open(sys.argv[1]).disambiguate('dog'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program, alone], text=True).split()
     assert "numba" in loaded
-    assert not {"duckdb", "pyarrow", "flask", "shinar.kg"} & set(loaded)
+    assert not {"duckdb", "pyarrow", "flask", "shinar.kg", "scipy.linalg"} & set(loaded)
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,21 @@ def test_the_language_is_detected(wide, text, lang):
     assert wide.disambiguate(text)["lang"] == lang
 
 
+def test_unpacked_models_give_the_same_from_any_cache(home, tmp_path):
+    def answer(cache):
+        text = "I cani bevono l'acqua del fiume"
+        return run("disambiguate", "--kb", home, "--format=json", stdin=text, SHINAR_CACHE=str(cache))
+
+    first = answer(tmp_path)
+    files = {path: path.stat().st_mtime_ns for path in tmp_path.glob("unpacked/*/*")}
+    assert (DOG in first, {path.parent.name.split("-")[0] for path in files}) == (True, {"py3langid", "simplemma"})
+    assert (answer(tmp_path), {path: path.stat().st_mtime_ns for path in files}) == (first, files)
+    for path in files:
+        path.write_bytes(path.read_bytes()[:200])
+    # The second is a file, so no cache can be made in it.
+    assert answer(tmp_path) == answer(next(iter(files))) == first
+
+
 def test_a_text_in_a_language_that_is_lacking_is_refused(wide):
     text = "Hunden sprang längs floden och badade i det kalla vattnet hela eftermiddagen."
     with pytest.raises(shinar.InputError, match="seems to be in Swedish"):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from scipy.special import expit
 
 from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.encoder import MULTILINGUAL, Encoder
@@ -32,7 +31,8 @@ class Layer(NamedTuple):
     output: Array
 
     def __call__(self, rows: Array) -> Array:
-        chances: Array = expit(np.tanh(rows @ self.hidden[:-1] + self.hidden[-1]) @ self.output[:-1] + self.output[-1])
+        logits = np.tanh(rows @ self.hidden[:-1] + self.hidden[-1]) @ self.output[:-1] + self.output[-1]
+        chances: Array = 1 / (1 + np.exp(-logits))
         return chances
 
 

@@ -2,9 +2,9 @@
 
 from math import exp
 
-import numba
 import numpy as np
 
+from shinar.disambiguation.compiled import vectorised
 from shinar.disambiguation.parallel.methods import AGREED, JOINED, PROJECTED, Decision, alone, borrowable, partner_of
 from shinar.disambiguation.parallel.sides import Term
 from shinar.disambiguation.request import ACCURATE, FAST
@@ -104,7 +104,7 @@ def _beliefs(term: Term) -> tuple[dict[int, float], float]:
     return {synset: share * scale for synset, share in zip(term.synsets, shares, strict=True)}, absent
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def _cosines(vectors: Array, ours: Array, theirs: Array, shares: Array, nearest: bool) -> Array:
     """Of each of our senses with the nearest of theirs, or else with all of theirs in their shares."""
     rows = vectors[np.concatenate((ours, theirs))].astype(np.float32)

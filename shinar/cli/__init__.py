@@ -1,5 +1,6 @@
 """The `shinar` command. Each command imports what it needs when it runs, so that all start quickly."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,8 @@ import click
 
 from shinar.cli import building, dumping, filling, lexical, linking, parallel, releases, serving, similarity, votes
 from shinar.release.errors import ShinarError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -45,6 +48,8 @@ for _command in (
 def main() -> None:
     # Our matrices are tiny, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and look-ups make many objects and few cycles.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         shinar()
     except ShinarError as error:
@@ -52,3 +57,6 @@ def main() -> None:
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
         sys.exit(f"Error: {error.strerror or error}{place}")
+    finally:
+        # Or else Python walks through all that numba made, several times, on its way out.
+        gc.freeze()
