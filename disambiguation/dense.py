@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shinar.disambiguation import blas
 from shinar.disambiguation.compiled import compiled, vectorised
 from shinar.release.arrays import Array, load_array
 
@@ -119,6 +120,7 @@ def _cosines(table: Array, query: Array, synsets: Array) -> Array:
     return found
 
 
+@blas.one_thread
 def near_cells(cells: Cells, query: Array, wanted: int) -> Array:
     """The synsets of the cells nearest to a default vector."""
     order = np.argsort(-(cells.centres @ query.astype(np.float32)))

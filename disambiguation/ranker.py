@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from shinar.disambiguation import collocations, features, scratch, vectors
+from shinar.disambiguation import blas, collocations, features, scratch, vectors
 from shinar.disambiguation.cocitation import write_cocitation
 from shinar.disambiguation.compiled import vectorised
 from shinar.disambiguation.context import Context, Ranking, context_of
@@ -75,6 +75,7 @@ class Ranker:
     def level(self, role: str | None) -> str:
         return ENCODER if role else GRAPH if self.vectors is None else VECTORS
 
+    @blas.one_thread
     def evidence(self, spotter: Spotter, mentions: Sequence[Mention], role: str | None) -> Evidence:
         """With the encoder of that role, or with none."""
         context, lang = context_of(spotter, mentions), spotter.lexicon.lang

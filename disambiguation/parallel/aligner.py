@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from shinar.disambiguation import blas
 from shinar.disambiguation.disambiguator import Disambiguator
 from shinar.disambiguation.encoder import MULTILINGUAL, Encoder
 from shinar.disambiguation.parallel.pairs import Link
@@ -55,6 +56,7 @@ class Aligner:
         ours, theirs = words_of(source, self._lexicons[0]), words_of(target, self._lexicons[1])
         return (ours, theirs) if ours and theirs else None
 
+    @blas.one_thread
     def chances(self, source: Words, target: Words) -> Array:
         """For each source word and target word, the probability that they translate each other."""
         if self._turned:
