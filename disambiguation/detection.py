@@ -7,17 +7,20 @@ from typing import Any
 import numpy as np
 
 from shinar.disambiguation.candidates import TITLE
+from shinar.disambiguation.lemmas import has_lemmatiser, lemmatise
 from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.tokens import passages
 from shinar.disambiguation.unpacked import unpacked
 from shinar.ontology.languages import language_name, language_tag
 from shinar.release.errors import InputError
-from shinar.release.names import name_key
+from shinar.release.names import NameIndex, name_key
 
 _SAMPLE = 400
 # In the identifier's log probabilities: what English starts with, and what each word that a language has adds.
 _ENGLISH_BONUS = 6.0
 _WORD_BONUS = 4.0
+# For a language that has every word.
+_WHOLE_BONUS = 6.0
 _RIVALS = 5
 _FEW_WORDS = 2
 # A text is refused only if it has this many different words, and a language that we lack is this far ahead.
@@ -57,15 +60,18 @@ def detect(text: str, english: Lexicon, *, strict: bool = True) -> str:
     # Of a word or two the model can say little, and the names must decide.
     few = len(folded) <= _FEW_WORDS
     rivals = dict(ours if few else [*ours[:_RIVALS], *(each for each in ours if each[0] == "en")])
-    best = max(
-        rivals,
-        key=lambda lang: (
-            few and known(lang) > 0,
-            rivals[lang] + _commonness(lang) + _WORD_BONUS * known(lang) + _ENGLISH_BONUS * (lang == "en"),
-            lang == "en",
-        ),
-    )
-    if sample.isascii() and len(folded) < _ENOUGH_WORDS and not known(best):
+
+    def standing(lang: str, count: float) -> tuple[bool, float, bool]:
+        whole = len(folded) > 1 and (not unknown if lang == "en" else count == len(folded))
+        bonus = _WORD_BONUS * count + _WHOLE_BONUS * whole + _ENGLISH_BONUS * (lang == "en")
+        return few and count > 0, rivals[lang] + _commonness(lang) + bonus, lang == "en"
+
+    best, *others = sorted(rivals, key=lambda lang: standing(lang, known(lang)), reverse=True)
+    # Names are lemmas, so a language with many endings seems to lack words that its neighbour happens to have.
+    # Its dictionary is opened only where that could decide.
+    if others and 1 < len(folded) < _ENOUGH_WORDS and standing(others[0], len(folded)) > standing(best, known(best)):
+        best = max(best, others[0], key=lambda lang: standing(lang, known(lang) + _inflected(index, folded, lang)))
+    if sample.isascii() and len(folded) < _ENOUGH_WORDS and not (known(best) or _inflected(index, folded, best)):
         return "en"
     lacking = ranked[0][0] and ranked[0][1] - ours[0][1] > _FAR_AHEAD and known(best) < len(folded) / 3
     if strict and lacking and len(folded) >= _ENOUGH_WORDS:
@@ -74,6 +80,14 @@ def detect(text: str, english: Lexicon, *, strict: bool = True) -> str:
             "Add it with `shinar build --languages`, or give the text's `lang`."
         )
     return best
+
+
+def _inflected(index: NameIndex, words: set[str], lang: str) -> int:
+    """How many of the words are no name in the language, but a form of one. English's count as known already."""
+    if lang == "en" or not has_lemmatiser(lang):
+        return 0
+    lacking = (word for word in words if name_key(lang, word) not in index.names)
+    return sum(name_key(lang, lemmatise(word, lang)) in index.names for word in lacking)
 
 
 @cache

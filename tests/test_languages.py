@@ -11,6 +11,8 @@ WORDS = {
     "deu": {"Hund": DOG, "Fluss": RIVER, "Geld": MONEY, "Kredit": LOAN, "Wasser": WATER, "Ufer": SHORE},
     "ita": {"pescare": FISH, "pesca": ANIMAL},
     "spa": {"pescar": FISH},
+    "rus": {"банк": BANK, "закрытый": FISH},
+    "bel": {"банк": BANK},
     "arb": {"مؤسسة": BANK},
     "heb": {"כֶּלֶב": DOG, "שֻׁלְחָן": BANK},
     "cmn": {"银行": BANK, "河水": WATER, "河": RIVER, "水狗": ANIMAL, "水獭": ANIMAL, "狗": DOG},
@@ -81,6 +83,10 @@ def test_words_are_found_in_their_forms(wide, lang, text, expected):
         ("犬は銀行で預金した", "ja"),
         ("我在银行看见一只狗", "zh"),
         ("หมาในแม่น้ำ", "th"),
+        ("Банк закрыт", "ru"),
+        ("Банк зачынены", "be"),
+        ("Come stai?", "it"),
+        ("Come here", "en"),
     ],
 )
 def test_the_language_is_detected(wide, text, lang):
