@@ -155,9 +155,11 @@ class BaseSynset(ABC):
 
 
 def word_or_id(word: str | BaseSynset) -> str:
-    if not isinstance(word, str | BaseSynset):
+    if isinstance(word, str):
+        return word
+    if not isinstance(word, BaseSynset):
         raise InputError(f"Give a word, an id or a Synset, not {type(word).__name__}.")
-    return word if isinstance(word, str) else word.id
+    return word.id
 
 
 def two_words(pair: Sequence[str | BaseSynset]) -> tuple[str, str]:

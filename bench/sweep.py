@@ -1,4 +1,4 @@
-"""The CPU time of each feature through each interface, on a small and a large input, in milliseconds a call.
+"""Each feature through each interface, in milliseconds of CPU: the first call / a small input / a large one.
 
 python bench/sweep.py KB [FEATURE ...]
 """
@@ -26,6 +26,7 @@ import shinar
 
 # Each call has an input that no earlier one had.
 SMALL_CALLS = 100
+# Their processes, which are not query workers.
 SERVERS: set[int] = set()
 NAMES = "SELECT ?synset ?name {{ ?synset skos:prefLabel ?name FILTER (lang(?name) = 'en') }} LIMIT {}"
 SENSES = "SELECT ?sense {{ ?entry rdfs:label {}@en; ontolex:sense ?sense }}"
@@ -48,7 +49,6 @@ class Feature(NamedTuple):
     command: Callable[[Any], list[str | File]] | None = None
     # A path and a body.
     http: Callable[[Any], tuple[str, str | None]] | None = None
-    remote: bool = True
 
 
 class Head(io.BytesIO):
@@ -199,7 +199,6 @@ def features(kb: shinar.KnowledgeBase) -> dict[str, Feature]:
             [20 << 20],
             lambda kb, size: kb.dump(Head(size), languages=["it"]),
             lambda _: ["dump", "--lang=it"],
-            remote=False,
         ),
     }
 
@@ -218,7 +217,9 @@ def cost(call: Callable[[Any], object], inputs: list[Any], server: int | None = 
     return 1000 * (time.process_time() - own + spent() - others) / len(inputs)
 
 
-def command_cost(folder: str, arguments: list[str | File], most_bytes: int) -> float:
+def command_cost(folder: str, feature: Feature, given: Any) -> float:
+    # A dump's input is how much of it to read.
+    arguments, most_bytes = feature.command(given), given if isinstance(given, int) else -1
     with tempfile.TemporaryDirectory() as scratch:
         command = [SHINAR, arguments[0], "--kb", folder]
         for each in arguments[1:]:
@@ -249,23 +250,18 @@ def main(folder: str, *chosen: str) -> None:
     with served(folder, "--workers=1") as (plain, port), served(folder, "--workers=1") as (other, other_port):
         SERVERS.update((plain, other))
         kb, remote = shinar.open(folder), shinar.connect(f"127.0.0.1:{other_port}")
-        print("| feature | input | Python | command | HTTP | `connect` |\n|---|---|---|---|---|---|")
+        print("| feature | Python | command | HTTP | `connect` |\n|---|---|---|---|---|")
         for name, feature in table.items():
-            connection = http.client.HTTPConnection("127.0.0.1", port)
-            for size, inputs in {
-                "first": feature.small[:1],
-                "small": feature.small[1:],
-                "large": feature.large,
-            }.items():
-                most = inputs[0] if isinstance(inputs[0], int) else -1
-                cells = [
-                    cost(partial(feature.python, kb), inputs),
-                    feature.command and size != "first" and command_cost(folder, feature.command(inputs[0]), most),
-                    feature.http and cost(partial(send, connection, feature), inputs, plain),
-                    feature.remote and cost(partial(feature.python, remote), inputs, other),
-                ]
-                written = (f"{each:,.{(each < 1) + (each < 10)}f}" if each else "" for each in cells)
-                print(f"| {name} | {size} | {' | '.join(written)} |", flush=True)
+            sizes = feature.small[:1], feature.small[1:], feature.large
+            asking = partial(send, http.client.HTTPConnection("127.0.0.1", port), feature)
+            cells = [
+                [cost(partial(feature.python, kb), inputs) for inputs in sizes],
+                [command_cost(folder, feature, inputs[0]) for inputs in sizes[1:] if feature.command],
+                [cost(asking, inputs, plain) for inputs in sizes if feature.http],
+                [cost(partial(feature.python, remote), inputs, other) for inputs in sizes if feature.http],
+            ]
+            written = (" / ".join(f"{each:,.{(each < 1) + (each < 10)}f}" for each in cell) for cell in cells)
+            print(f"| {name} | {' | '.join(written)} |", flush=True)
 
 
 if __name__ == "__main__":

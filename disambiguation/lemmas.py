@@ -9,6 +9,7 @@ from shinar.disambiguation import english, grammar, semitic
 from shinar.release.names import ALIAS, POS, NameIndex, fold, name_key
 
 _SIMPLEMMA_CODES = {"hr": "hbs", "sh": "hbs", "sr": "hbs", "bs": "hbs"}
+_ENDINGS = tuple({ending for ending, _, _ in english.DETACHMENTS})
 
 # No word is longer, and a lemmatiser's time grows with the square of the length.
 LONGEST_WORD = 80
@@ -60,7 +61,7 @@ def _guesses(index: NameIndex, spelling: str, folded: str, lang: str) -> Iterato
             # WordNet spells "café" and "naïve" with no accent.
             folded = "".join(each for each in normalize("NFD", folded) if not combining(each))
             yield folded, POS
-        for ending, stem, pos in english.DETACHMENTS:
+        for ending, stem, pos in english.DETACHMENTS if folded.endswith(_ENDINGS) else ():
             if folded.endswith(ending) and len(folded) > len(ending) + 1 and not folded.endswith("ss"):
                 yield folded.removesuffix(ending) + stem, pos
         return

@@ -9,8 +9,6 @@ import click
 from shinar.cli import building, dumping, filling, lexical, linking, parallel, releases, serving, similarity, votes
 from shinar.release.errors import ShinarError
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
-
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="shinar")
@@ -48,8 +46,6 @@ for _command in (
 def main() -> None:
     # Our matrices are tiny, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports and look-ups make many objects and few cycles.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         shinar()
     except ShinarError as error:

@@ -1,5 +1,6 @@
 """The options and the output that commands share."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _ATTESTED = "shinar.attested"
 _MOST_DEFAULT_WORKERS = 16
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 automatic_option = click.option(
     "--no-automatic",
@@ -45,6 +47,8 @@ def default_workers() -> int:
 
 
 def open_kb(folder: str | None) -> "KnowledgeBase":
+    # Imports and look-ups make many objects and few cycles.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from shinar.api import KnowledgeBase
 
     context = click.get_current_context()
