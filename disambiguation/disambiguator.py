@@ -214,16 +214,14 @@ class Disambiguator:
 
     def _rank(self, job: Job, spotter: Spotter, mentions: list[Mention], unknown: list[Mention]) -> list[Annotation]:
         """Adds to `unknown` the names that are more likely none of their candidates than the best one."""
-        request, lang, ranker = job.request, job.lexicon.lang, self.ranker
+        request, ranker = job.request, self.ranker
         evidence = None
         if job.mode == BABELFY:
             context = context_of(spotter, mentions)
             ranking = babelfy.rank(context, ranker.network.signatures, self.index.is_entity, densest=request.densest)
         else:
-            role = role_for(lang) if job.mode == ACCURATE else None
-            listed = any(each.listed and len(each.candidates.synsets) > 1 for each in mentions)
-            evidence = ranker.evidence(spotter, mentions, role)
-            context, ranking = evidence.context, ranker.rank(evidence, lang, role, listed=listed)
+            evidence, ranking = ranker.ranked(spotter, mentions, encoded=job.mode == ACCURATE)
+            context = evidence.context
         annotations: list[Any] = []
         shares = ranking.scores[context.starts[:-1] + ranking.best].tolist()
         if request.details:

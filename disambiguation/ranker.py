@@ -12,7 +12,7 @@ from shinar.disambiguation import blas, collocations, features, scratch, vectors
 from shinar.disambiguation.cocitation import write_cocitation
 from shinar.disambiguation.compiled import vectorised
 from shinar.disambiguation.context import Context, Ranking, context_of
-from shinar.disambiguation.encoder import Encoder, Marked
+from shinar.disambiguation.encoder import Encoder, Marked, role_for
 from shinar.disambiguation.entities import echoes
 from shinar.disambiguation.features import FEATURES, Network, Voters
 from shinar.disambiguation.signatures import load_csr
@@ -130,6 +130,12 @@ class Ranker:
             (features.SETTING, whole + half, 2 * whole, self._table("prototypes"), half),
         ):
             vectors.write_fits(context, table, offset, mentions, queries[:, start:stop].copy(), rows[:, column])
+
+    def ranked(self, spotter: Spotter, mentions: Sequence[Mention], *, encoded: bool) -> tuple[Evidence, Ranking]:
+        lang = spotter.lexicon.lang
+        evidence = self.evidence(spotter, mentions, role := role_for(lang) if encoded else None)
+        listed = any(each.listed and len(each.candidates.synsets) > 1 for each in mentions)
+        return evidence, self.rank(evidence, lang, role, listed=listed)
 
     def rank(self, evidence: Evidence, lang: str, role: str | None, *, listed: bool = False) -> Ranking:
         """With `listed`, the names' candidates are the caller's, of which the lexicon's priors say less."""

@@ -4,11 +4,13 @@ from itertools import product
 
 import numpy as np
 import pyoxigraph as ox
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
+from threadpoolctl import threadpool_info, threadpool_limits
 
-from shinar.disambiguation import babelfy, features, ranker, tagger, training
+from shinar.disambiguation import babelfy, blas, features, ranker, tagger, training
 from shinar.disambiguation.request import Request
 from shinar.disambiguation.signatures import RESTART, signatures, triangle_weighted
 from shinar.disambiguation.tokens import passages
@@ -130,3 +132,15 @@ def test_tokens_are_ordered_slices_that_lose_no_letter(text):
 @given(st.text("aZéÉßİ _-’ـَ", max_size=10))
 def test_folding_ignores_case_and_settles_at_once(name):
     assert fold(fold(name)) == fold(name) == fold(name.swapcase())
+
+
+def test_blas_has_one_thread_until_the_last_caller_leaves():
+    def threads():
+        return min(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+
+    with threadpool_limits(2, "blas"):
+        with blas.one_thread:
+            with pytest.raises(ZeroDivisionError), blas.one_thread:
+                raise ZeroDivisionError
+            assert threads() == 1
+        assert threads() == 2

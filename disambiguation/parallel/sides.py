@@ -7,7 +7,6 @@ from itertools import accumulate
 
 from shinar.disambiguation.candidates import NOTHING
 from shinar.disambiguation.disambiguator import Disambiguator, Job
-from shinar.disambiguation.encoder import role_for
 from shinar.disambiguation.entities import is_unknown
 from shinar.disambiguation.parallel.pairs import Instance
 from shinar.disambiguation.request import ACCURATE, Request, Span, parse_pos
@@ -79,7 +78,7 @@ def terms_of(
 def _terms(
     disambiguator: Disambiguator, job: Job, spotter: Spotter, mentions: list[Mention], ranked: bool
 ) -> Iterator[Term]:
-    words, passage, lang = spotter.words, spotter.passage, job.lexicon.lang
+    words, passage = spotter.words, spotter.passage
 
     def stems(mention: Mention) -> tuple[str, ...]:
         return words[mention.first].stems if mention.first == mention.last else ()
@@ -98,10 +97,7 @@ def _terms(
         return
     for each in known:
         each.wanted = True
-    role = role_for(lang) if job.mode == ACCURATE else None
-    evidence = disambiguator.ranker.evidence(spotter, known, role)
-    listed = any(each.listed and len(each.candidates.synsets) > 1 for each in known)
-    ranking = disambiguator.ranker.rank(evidence, lang, role, listed=listed)
+    evidence, ranking = disambiguator.ranker.ranked(spotter, known, encoded=job.mode == ACCURATE)
     scores, rows = ranking.scores.tolist(), evidence.context.starts.tolist()
     for each, low, high, best, absent in zip(
         known, rows, rows[1:], ranking.best.tolist(), ranking.absent.tolist(), strict=False
