@@ -9,6 +9,7 @@ from shinar.disambiguation import english, grammar, semitic
 from shinar.release.names import ALIAS, POS, NameIndex, fold, name_key
 
 _SIMPLEMMA_CODES = {"hr": "hbs", "sh": "hbs", "sr": "hbs", "bs": "hbs"}
+_ENDINGS = tuple({ending for ending, _, _ in english.DETACHMENTS})
 
 # No word is longer, and a lemmatiser's time grows with the square of the length.
 LONGEST_WORD = 80
@@ -28,18 +29,16 @@ def lemmatise(spelling: str, lang: str) -> str:
 
 
 def written_lemma(spelling: str, lang: str) -> str:
-    import simplemma
+    from shinar.disambiguation.dictionaries import LEMMATISER
 
-    spelling = spelling.encode(errors="ignore").decode()
-    # The low-memory dictionaries take a tenth of the space, and callers cache by word.
-    return simplemma.lemmatize(spelling, _SIMPLEMMA_CODES.get(lang, lang), low_memory=True)
+    return LEMMATISER.lemmatize(spelling.encode(errors="ignore").decode(), _SIMPLEMMA_CODES.get(lang, lang))
 
 
 def is_known(spelling: str, lang: str) -> bool:
     """Whether the dictionary of a language that `has_lemmatiser` has the word."""
-    import simplemma
+    from shinar.disambiguation.dictionaries import LOOKUP
 
-    return simplemma.is_known(spelling, _SIMPLEMMA_CODES.get(lang, lang), low_memory=True)
+    return LOOKUP.get_lemma(normalize("NFC", spelling), _SIMPLEMMA_CODES.get(lang, lang)) is not None
 
 
 def base_forms(index: NameIndex, spelling: str, lang: str) -> dict[str, str]:
@@ -62,7 +61,7 @@ def _guesses(index: NameIndex, spelling: str, folded: str, lang: str) -> Iterato
             # WordNet spells "café" and "naïve" with no accent.
             folded = "".join(each for each in normalize("NFD", folded) if not combining(each))
             yield folded, POS
-        for ending, stem, pos in english.DETACHMENTS:
+        for ending, stem, pos in english.DETACHMENTS if folded.endswith(_ENDINGS) else ():
             if folded.endswith(ending) and len(folded) > len(ending) + 1 and not folded.endswith("ss"):
                 yield folded.removesuffix(ending) + stem, pos
         return

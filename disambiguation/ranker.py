@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-import numba
 import numpy as np
 
-from shinar.disambiguation import collocations, features, scratch, vectors
+from shinar.disambiguation import blas, collocations, features, scratch, vectors
 from shinar.disambiguation.cocitation import write_cocitation
+from shinar.disambiguation.compiled import vectorised
 from shinar.disambiguation.context import Context, Ranking, context_of
-from shinar.disambiguation.encoder import Encoder, Marked
+from shinar.disambiguation.encoder import Encoder, Marked, role_for
 from shinar.disambiguation.entities import echoes
 from shinar.disambiguation.features import FEATURES, Network, Voters
 from shinar.disambiguation.matrices import load_csr
@@ -75,6 +75,7 @@ class Ranker:
     def level(self, role: str | None) -> str:
         return ENCODER if role else GRAPH if self.vectors is None else VECTORS
 
+    @blas.one_thread
     def evidence(self, spotter: Spotter, mentions: Sequence[Mention], role: str | None) -> Evidence:
         """With the encoder of that role, or with none."""
         context, lang = context_of(spotter, mentions), spotter.lexicon.lang
@@ -130,6 +131,12 @@ class Ranker:
         ):
             vectors.write_fits(context, table, offset, mentions, queries[:, start:stop].copy(), rows[:, column])
 
+    def ranked(self, spotter: Spotter, mentions: Sequence[Mention], *, encoded: bool) -> tuple[Evidence, Ranking]:
+        lang = spotter.lexicon.lang
+        evidence = self.evidence(spotter, mentions, role := role_for(lang) if encoded else None)
+        listed = any(each.listed and len(each.candidates.synsets) > 1 for each in mentions)
+        return evidence, self.rank(evidence, lang, role, listed=listed)
+
     def rank(self, evidence: Evidence, lang: str, role: str | None, *, listed: bool = False) -> Ranking:
         """With `listed`, the names' candidates are the caller's, of which the lexicon's priors say less."""
         level = self.level(role)
@@ -143,7 +150,7 @@ class Ranker:
         return Ranking(scores, best, absent)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def _rank(context: Context, rows: Array, weights: tuple[Weights, Weights, Weights]) -> tuple[Array, Array, Array]:
     """With the weights of words, of names, and of those that are only a part of their likeliest candidate's name."""
     kinds = np.zeros(len(context.lemma), np.int64)

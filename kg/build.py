@@ -116,5 +116,5 @@ def clean(home: Home, cache: Path) -> None:
             home.prune(keep=1)
             discard(checkpoints(home.folder))
     with cache_lock(cache):
-        for part in ("downloads", "tables", "encoders", "translations"):
+        for part in ("downloads", "tables", "encoders", "translations", "unpacked"):
             shutil.rmtree(cache / part, ignore_errors=True)

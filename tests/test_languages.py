@@ -11,6 +11,8 @@ WORDS = {
     "deu": {"Hund": DOG, "Fluss": RIVER, "Geld": MONEY, "Kredit": LOAN, "Wasser": WATER, "Ufer": SHORE},
     "ita": {"pescare": FISH, "pesca": ANIMAL},
     "spa": {"pescar": FISH},
+    "rus": {"банк": BANK, "закрытый": FISH},
+    "bel": {"банк": BANK},
     "arb": {"مؤسسة": BANK},
     "heb": {"כֶּלֶב": DOG, "שֻׁלְחָן": BANK},
     "cmn": {"银行": BANK, "河水": WATER, "河": RIVER, "水狗": ANIMAL, "水獭": ANIMAL, "狗": DOG},
@@ -81,10 +83,29 @@ def test_words_are_found_in_their_forms(wide, lang, text, expected):
         ("犬は銀行で預金した", "ja"),
         ("我在银行看见一只狗", "zh"),
         ("หมาในแม่น้ำ", "th"),
+        ("Банк закрыт", "ru"),
+        ("Банк зачынены", "be"),
+        ("Come stai?", "it"),
+        ("Come here", "en"),
     ],
 )
 def test_the_language_is_detected(wide, text, lang):
     assert wide.disambiguate(text)["lang"] == lang
+
+
+def test_unpacked_models_give_the_same_from_any_cache(home, tmp_path):
+    def answer(cache):
+        text = "I cani bevono l'acqua del fiume"
+        return run("disambiguate", "--kb", home, "--format=json", stdin=text, SHINAR_CACHE=str(cache))
+
+    first = answer(tmp_path)
+    files = {path: path.stat().st_mtime_ns for path in tmp_path.glob("unpacked/*/*")}
+    assert (DOG in first, {path.parent.name.split("-")[0] for path in files}) == (True, {"py3langid", "simplemma"})
+    assert (answer(tmp_path), {path: path.stat().st_mtime_ns for path in files}) == (first, files)
+    for path in files:
+        path.write_bytes(path.read_bytes()[:200])
+    # The second is a file, so no cache can be made in it.
+    assert answer(tmp_path) == answer(next(iter(files))) == first
 
 
 def test_a_text_in_a_language_that_is_lacking_is_refused(wide):

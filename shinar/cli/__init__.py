@@ -1,5 +1,6 @@
 """The `shinar` command. Each command imports what it needs when it runs, so that all start quickly."""
 
+import gc
 import os
 import sys
 
@@ -52,3 +53,6 @@ def main() -> None:
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
         sys.exit(f"Error: {error.strerror or error}{place}")
+    finally:
+        # Or else Python walks through all that numba made, several times, on its way out.
+        gc.freeze()

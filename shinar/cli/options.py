@@ -1,13 +1,20 @@
 """The options and the output that commands share."""
 
+import gc
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from shinar.release.settings import cores
+
 if TYPE_CHECKING:
     from shinar.api import KnowledgeBase
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _ATTESTED = "shinar.attested"
+_MOST_DEFAULT_WORKERS = 16
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 automatic_option = click.option(
     "--no-automatic",
@@ -30,7 +37,18 @@ lang_option = click.option("--lang", default="en", show_default=True, help="The 
 pos_option = click.option("--pos", help="Only this part of speech: n, v, a or r.")
 
 
+def split_languages(given: tuple[str, ...]) -> list[str]:
+    """Of an option that may be repeated or list several. An empty one stays, to be refused by name."""
+    return [tag for listed in given for tag in listed.replace(",", " ").split() or [listed]]
+
+
+def default_workers() -> int:
+    return min(cores(), _MOST_DEFAULT_WORKERS)
+
+
 def open_kb(folder: str | None) -> "KnowledgeBase":
+    # Imports and look-ups make many objects and few cycles.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from shinar.api import KnowledgeBase
 
     context = click.get_current_context()
