@@ -11,6 +11,7 @@ from shinar.disambiguation import english, grammar
 from shinar.disambiguation.candidates import ANY_CASE, LOWER, NAME_CASES, TITLE, Candidates
 from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.tokens import Passage
+from shinar.ontology.languages import CAPITALISES_NOUNS
 from shinar.release.arrays import Array
 from shinar.release.names import POS
 
@@ -44,7 +45,7 @@ class Analysis:
         if self._posteriors is not None:
             found: Array = self._posteriors[tokens, : len(POS)]
             return found
-        if self.lexicon.lang in grammar.CAPITALISES_NOUNS:
+        if self.lexicon.lang in CAPITALISES_NOUNS:
             by_case = {TITLE: grammar.NOMINAL, LOWER: grammar.NOT_NOUN}
             return np.array([by_case.get(self.case(token, token), grammar.EVEN) for token in tokens.tolist()])
         hints = grammar.HINTS.get(self.lexicon.lang, {})

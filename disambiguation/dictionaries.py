@@ -15,7 +15,7 @@ _LANGUAGES_KEPT = 8
 
 
 def _indexed(lang: str) -> list[Array]:
-    """Indexing a dictionary reads all its words, in Python."""
+    """Indexing a dictionary reads all its words, in Python. simplemma's own cache of tries takes 7 s for Polish."""
     dictionary = StreamMap(lang)
     state = {name: getattr(dictionary, name) for name in StreamMap.__slots__}
     return [np.frombuffer(msgspec.msgpack.encode(state), np.uint8)]

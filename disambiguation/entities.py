@@ -8,6 +8,7 @@ from shinar.disambiguation import english, grammar
 from shinar.disambiguation.candidates import LOWER, NAME_CASES, NOTHING, TITLE, UPPER, Candidates, Row, pack
 from shinar.disambiguation.spans import UNLISTED
 from shinar.disambiguation.spotting import Mention, Spotter
+from shinar.ontology.languages import CAPITALISES_NOUNS
 from shinar.release.names import fold
 
 _LEAST_RECALLED_PRIOR = 0.2
@@ -123,7 +124,7 @@ def _continues(spotter: Spotter, run: list[Mention], piece: Mention) -> bool:
         spotter.case(before.first, before.last) != TITLE and _is_word(before.candidates)
     ):
         return False
-    if spotter.lexicon.lang in grammar.CAPITALISES_NOUNS and before.candidates is NOTHING:
+    if spotter.lexicon.lang in CAPITALISES_NOUNS and before.candidates is NOTHING:
         return piece.candidates.linked
     return not any(_is_proper_word(spotter, each.candidates) for each in (before, piece))
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-CAPITALISES_NOUNS = frozenset({"de", "lb"})
 # With a full stop, before a name.
 ABBREVIATED_TITLES = frozenset(
     [

@@ -13,6 +13,7 @@ from shinar.disambiguation.lemmas import base_forms
 from shinar.disambiguation.measures import DENSE, EXPLICIT, METHODS, NEEDS, STRATEGIES, available
 from shinar.disambiguation.request import parse_choice
 from shinar.disambiguation.semitic import AFFIXES
+from shinar.ontology.languages import CAPITALISES_NOUNS
 from shinar.release.arrays import Array, load_array
 from shinar.release.errors import InputError
 from shinar.release.hierarchy import Hierarchy
@@ -80,7 +81,7 @@ class Measurer:
             return [], []
         if not word.isalpha() and (synset := index.find(word)) is not None:
             return [synset], [1.0]
-        folded, capital = fold(word), None if lang == "de" or word.isupper() else word[:1].isupper()
+        folded, capital = fold(word), None if lang in CAPITALISES_NOUNS or word.isupper() else word[:1].isupper()
         found = self._weighed(folded, lang, pos, capital)
         if lang == "en" or not found:
             for lemma, allowed in base_forms(index, word, lang).items():

@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike
 
 from shinar.kg.resources import Resources
 from shinar.kg.tables import SCHEMAS, empty_table
+from shinar.ontology.languages import CAPITALISES_NOUNS
 from shinar.release.arrays import Array, appending, save_arrays
 from shinar.release.errors import ShinarError
 from shinar.release.settings import cores
@@ -35,6 +36,7 @@ def open_database(scratch: Path, table_folders: Sequence[Path], resources: Resou
     with duckdb.connect(config=config) as db:
         db.execute("SET enable_progress_bar = false")
         limit_memory(db, resources.database_bytes)
+        db.execute(f"CREATE MACRO capitalises_nouns(lang) AS lang IN {tuple(sorted(CAPITALISES_NOUNS))}")
         for name in SCHEMAS:
             files = [str(path) for folder in table_folders for path in sorted(folder.glob(f"{name}.*.parquet"))]
             if files:

@@ -38,7 +38,7 @@ common AS (
 ),
 spelt AS (
     SELECT titles.* REPLACE (coalesce(known.word, if(
-        source != 'wikidata' AND titles.lang NOT IN ('de', 'lb', 'gsw', 'nds', 'bar') AND titles.synset IN (FROM common)
+        source != 'wikidata' AND NOT capitalises_nouns(titles.lang) AND titles.synset IN (FROM common)
             AND regexp_full_match(titles.word, '\p{Lu}\p{Ll}\P{Lu}*') AND (weak OR titles.lang != wiki_language(source[11:])),
         lower(titles.word), titles.word)) AS word)
     FROM titles LEFT JOIN known ON known.synset = titles.synset AND known.lang = titles.lang AND lowered = lower(titles.word)

@@ -53,10 +53,10 @@ SELECT lang, name, synset,
     -- Adverbs such as "either" and "as it is" are mostly grammar.
     if(((lexical = 0 OR (stub AND NOT contains(name, ' '))) AND small + big < 3.5) OR (lang = 'en' AND adverb AND NOT ends_with(name, 'ly')), 0, 1) AS trusted,
     trusted * small / greatest(1e-9, sum(small) OVER word) AS in_lower_case,
-    trusted * if(lexical > 0 AND NOT capitalised AND big < 1 AND lang != 'de', 0, big) / greatest(1e-9, sum(big) OVER word) AS in_capitals,
+    trusted * if(lexical > 0 AND NOT capitalised AND big < 1 AND NOT capitalises_nouns(lang), 0, big) / greatest(1e-9, sum(big) OVER word) AS in_capitals,
     trusted * (small + big) / greatest(1e-9, sum(small + big) OVER word) AS in_any_case,
     sum(if(noun, small, 0)) OVER word < 0.5 * sum(small) OVER word AS verbal,
-    bool_or(noun AND (NOT capitalised OR lang = 'de') AND flags & (flag('ALIAS') | flag('STUB') | flag('FORM')) = 0) OVER word AND NOT verbal AS common
+    bool_or(noun AND (NOT capitalised OR capitalises_nouns(lang)) AND flags & (flag('ALIAS') | flag('STUB') | flag('FORM')) = 0) OVER word AND NOT verbal AS common
 FROM uses WINDOW word AS (PARTITION BY lang, name) QUALIFY sum(lexical) OVER word > 0 OR sum(small + big) OVER word > 2;
 
 CREATE TABLE sew_people AS

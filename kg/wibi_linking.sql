@@ -17,7 +17,7 @@ FROM (SELECT rowid AS genus, * FROM genera) JOIN articles USING (synset, wiki);
 CREATE TABLE meanings AS
 SELECT *, bool_or(sure AND in_wordnet(object)) OVER (PARTITION BY lang, lemma) AS known FROM (
 SELECT lang, lower(lemma) AS lemma, synset AS object,
-    max((count + 1 / coalesce(number, rank + 1)) * if(inexact, 0.2, 1) * if(regexp_matches(lemma, '^\p{Lu}') AND lang != 'de', 0.3, 1)) AS prior,
+    max((count + 1 / coalesce(number, rank + 1)) * if(inexact, 0.2, 1) * if(regexp_matches(lemma, '^\p{Lu}') AND NOT capitalises_nouns(lang), 0.3, 1)) AS prior,
     bool_or(key IS NOT NULL OR (NOT inexact AND (lang != 'en' OR NOT in_wordnet(synset) OR rank = 1))) AS sure,
     min(number) FILTER (key IS NOT NULL) AS number,
     synset IN (SELECT id FROM concepts WHERE stub) AS stub

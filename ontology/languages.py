@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+CAPITALISES_NOUNS = frozenset({"de", "gsw", "lb", "bar", "nds", "ksh", "pfl", "pdc", "frr", "stq", "vmf"})
+
 # Individual languages that users know by their macrolanguage's tag, and tags that langcodes
 # would replace with one that lexicons do not use.
 _PREFERRED = {

@@ -13,6 +13,7 @@ from shinar.disambiguation.parallel.aligner import LINKED, Aligner, link_matrix
 from shinar.disambiguation.parallel.pairs import parse_pharaoh
 from shinar.disambiguation.parallel.words import Words, dictionary_form
 from shinar.kg.gaps.sentences import Sentence
+from shinar.ontology.languages import CAPITALISES_NOUNS
 from shinar.release.arrays import Array
 from shinar.release.names import ALIAS, POS, fold
 
@@ -87,13 +88,13 @@ class Reader:
         article, mark, rest = spelling.replace("’", "'").partition("'")
         if mark and rest and lexicon.words([article])[0].is_function:
             spelling, opens = rest, False
-        capital = named or (pos == "n" and lang in grammar.CAPITALISES_NOUNS)
+        capital = named or (pos == "n" and lang in CAPITALISES_NOUNS)
         if opens and not capital and spelling[1:].islower():
             spelling = spelling.lower()
-        if lang in grammar.CAPITALISES_NOUNS and capital != spelling.split()[-1][0].isupper():
+        if lang in CAPITALISES_NOUNS and capital != spelling.split()[-1][0].isupper():
             return None
         # Elsewhere, a name has few endings and a lemmatiser would take it for a common word.
-        lemma = spelling if named and lang not in grammar.CAPITALISES_NOUNS else dictionary_form(spelling, lang)
+        lemma = spelling if named and lang not in CAPITALISES_NOUNS else dictionary_form(spelling, lang)
         listed = False
         for folded in dict.fromkeys([fold(lemma), fold(spelling)]):
             name = lexicon.name(folded)

@@ -6,15 +6,13 @@ from functools import cache
 import langcodes
 
 from shinar.kg.sources.wikidata_json import Entity, Terms
-from shinar.ontology.languages import wikimedia_tag
+from shinar.ontology.languages import CAPITALISES_NOUNS, wikimedia_tag
 
 _RENAMED_WIKIS = {"be-x-old": "be-tarask"}
 _RETIRED_CODES = {"eml": "egl", "tokipona": "tok"}
 _NO_LANGUAGE = ("mul", "mis", "und", "zxx")
 # These write a common noun small even where English does not: christianisme, inglés, gennaio.
 _SPARING_CAPITALS = ("fr", "es", "it", "pt")
-# These write every noun with a capital.
-_CAPITAL_NOUNS = {"de", "gsw", "lb", "bar", "nds", "ksh", "pfl", "pdc", "frr", "stq", "vmf"}
 _BRACKETED = re.compile(r" \([^()]*\)$")
 
 
@@ -95,7 +93,7 @@ def is_proper_name(names: dict[str, list[str]]) -> bool | None:
     small = [names[lang][0].islower() for lang in _SPARING_CAPITALS if lang in names]
     if sum(small) > max(1, len(small) / 2):
         return False
-    for lang in ["en"] if "en" in names else sorted(names.keys() - _CAPITAL_NOUNS):
+    for lang in ["en"] if "en" in names else sorted(names.keys() - CAPITALISES_NOUNS):
         for word in names[lang][0].split():
             if word.lower() != word.upper():
                 return not word.islower()
