@@ -22,6 +22,9 @@ $(READY): pyproject.toml requirements.lock
 	@echo "Setting up .venv: about a minute and 1.2 GB."
 	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
 	@$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode --requirements requirements.lock --editable .
+	@# Or a script beside a clone named shinar would import that folder, and find nothing in it.
+	@mkdir -p .venv/links && ln -sfn ../../shinar .venv/links/shinar
+	@echo ../../../links > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/shinar-links.pth"
 	@touch $@
 
 test: $(READY)
@@ -59,6 +62,7 @@ bench-server: build/bench/current
 	$(BENCH)/serve.py build/bench
 	$(BENCH)/interfaces.py build/bench
 	$(BENCH)/lookups.py build/bench build/wn
+	$(BENCH)/sweep.py build/bench
 
 bench-sparql: build/bench/current
 	$(BENCH)/sparql.py build/bench build/virtuoso

@@ -186,7 +186,7 @@ class BaseKnowledgeBase(ABC, Generic[S]):
     def close(self) -> None: ...
 
     @abstractmethod
-    def synset(self, id: str, *, lang: str = "en") -> S:
+    def synset(self, id: str, lang: str = "en") -> S:
         """By id, IRI, sense key, ILI, NLTK name, Wikidata item or Wikipedia title. Raises NotFoundError."""
 
     @abstractmethod
@@ -215,14 +215,14 @@ class BaseKnowledgeBase(ABC, Generic[S]):
 
     @abstractmethod
     def translations(
-        self, word: str, to: Sequence[str] = (), *, lang: str = "en", pos: str | None = None
+        self, word: str, to: Sequence[str] = (), lang: str = "en", pos: str | None = None
     ) -> dict[S, dict[str, list[str]]]:
         """Each meaning of a word, or the one of an id, with its names in some languages or in all, best first.
 
         Meanings with no such name are left out.
         """
 
-    def translate(self, word: str, to: str, *, lang: str = "en", pos: str | None = None) -> dict[S, list[str]]:
+    def translate(self, word: str, to: str, lang: str = "en", pos: str | None = None) -> dict[S, list[str]]:
         """The same for one language."""
         if not isinstance(to, str) or not to or "," in to:
             raise InputError(f"A language is one code, such as 'en', not {to!r}. `translations` takes several.")

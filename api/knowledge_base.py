@@ -79,7 +79,7 @@ class KnowledgeBase(Dataset, BaseKnowledgeBase[Synset]):
         """Of two words, ids or synsets. The options are those of `vectors.similarities`."""
         return next(self.vectors.similarities([(first, second)], lang, **options))
 
-    def synset(self, id: str, *, lang: str = "en") -> Synset:
+    def synset(self, id: str, lang: str = "en") -> Synset:
         lang = self.index.language(lang)
         return Synset(self, self.index.resolve(id, lang), lang)
 
@@ -123,7 +123,7 @@ class KnowledgeBase(Dataset, BaseKnowledgeBase[Synset]):
         return sorted(languages, key=lambda tag: (tag != "en", -languages[tag].senses))
 
     def translations(
-        self, word: str, to: Sequence[str] = (), *, lang: str = "en", pos: str | None = None
+        self, word: str, to: Sequence[str] = (), lang: str = "en", pos: str | None = None
     ) -> dict[Synset, dict[str, list[str]]]:
         tags = [self.index.language(each) for each in ([to] if isinstance(to, str) else to)]
 

@@ -43,7 +43,7 @@ class RemoteKnowledgeBase(BaseKnowledgeBase[RemoteSynset]):
     def languages(self) -> list[str]:
         return list(self.info()["languages"])
 
-    def synset(self, id: str, *, lang: str = "en") -> RemoteSynset:
+    def synset(self, id: str, lang: str = "en") -> RemoteSynset:
         return RemoteSynset(self, self.get("synset", wire.Details, id=id, lang=lang), lang)
 
     def synsets(self, word: str, lang: str = "en", pos: str | None = None) -> list[RemoteSynset]:
@@ -64,7 +64,7 @@ class RemoteKnowledgeBase(BaseKnowledgeBase[RemoteSynset]):
         return self.get("senses", wire.Senses, q=word, lang=lang, pos=pos).senses
 
     def translations(
-        self, word: str, to: Sequence[str] = (), *, lang: str = "en", pos: str | None = None
+        self, word: str, to: Sequence[str] = (), lang: str = "en", pos: str | None = None
     ) -> dict[RemoteSynset, dict[str, list[str]]]:
         found = self.get("translations", wire.Translations, q=word, to=to, lang=lang, pos=pos).synsets
         return {RemoteSynset(self, each, lang): each.translations for each in found}

@@ -61,7 +61,13 @@ def corpus_file(export: Path) -> Path:
 
 
 def articles(export: Path, languages: Collection[str] = ()) -> Iterator[Article]:
-    every = (article for batch in _open(export).iter_batches(_PAGES_AT_ONCE) for article in _rows(batch))
+    file = _open(export)
+    if languages and not set(languages) & (held := set(file.read(["lang"])["lang"].unique().to_pylist())):
+        raise NotFoundError(
+            f"The corpus has no article in {', '.join(sorted(languages))}. Give one of its languages: "
+            f"{', '.join(sorted(held))}."
+        )
+    every = (article for batch in file.iter_batches(_PAGES_AT_ONCE) for article in _rows(batch))
     return (article for article in every if not languages or article.lang in languages)
 
 

@@ -232,6 +232,8 @@ class Disambiguator:
             if not mention.wanted:
                 continue
             synsets, present = mention.candidates.synsets, 1.0 if mention.listed else 1 - absent
+            # Babelfy's method would score the caller's own choice 0 where nothing is connected to it.
+            share = 1.0 if mention.listed and len(synsets) == 1 else share
             if mention.candidates.linked and not mention.closed and is_unknown(spotter, mention, best, share, absent):
                 unknown.append(mention)
                 continue

@@ -81,7 +81,11 @@ def merge(db: Database, recipe: Recipe, corrections: Corrections) -> dict[str, i
     resolve(db, keep_link_targets=recipe.keep_link_targets)
     skipped = dict(db.execute("SELECT cause, sum(rows) FROM read_skipped GROUP BY 1 ORDER BY 1").fetchall())
     skipped["senses of synsets that WordNet 3.0 lacks"] = _count_unknown_concepts(db)
-    db.execute("CREATE TABLE languages AS SELECT unnest(?) AS lang", [_choose_languages(db, recipe.languages)])
+    languages, too_small = _choose_languages(db, recipe.languages)
+    skipped[f"languages with few senses, such as {', '.join(too_small[:3])}; --languages all keeps them"] = len(
+        too_small
+    )
+    db.execute("CREATE TABLE languages AS SELECT unnest(?) AS lang", [languages])
     find_members(db, corrections)
     stage_corrections(db, corrections)
     _register_common_words(db)
@@ -122,7 +126,8 @@ def _count_unknown_concepts(db: Database) -> int:
     return sum(unknown for _, _, unknown in rows)
 
 
-def _choose_languages(db: Database, wanted: Sequence[str] | str) -> list[str]:
+def _choose_languages(db: Database, wanted: Sequence[str] | str) -> tuple[list[str], list[str]]:
+    """Those to build, and those that the default leaves out, largest first."""
     query = f"""
         WITH counted AS (
             SELECT lang, source, count(*) AS senses, count(*) FILTER (position = 1) AS headwords
@@ -131,11 +136,12 @@ def _choose_languages(db: Database, wanted: Sequence[str] | str) -> list[str]:
         -- A wiki's own language, or that of a dictionary's extract, is wanted however small it is.
         main AS (SELECT arg_max(lang, (headwords, senses, lang)) FROM counted WHERE headwords > 0 GROUP BY source)
         SELECT lang, bool_or(core) OR sum(senses) >= {WELL_COVERED} OR lang IN (FROM main)
-        FROM counted JOIN sources ON source = id GROUP BY lang ORDER BY lang"""
+        FROM counted JOIN sources ON source = id GROUP BY lang ORDER BY sum(senses) DESC, lang"""
     covered = dict(db.sql(query).fetchall())
     if isinstance(wanted, str):
-        return ["en", *(lang for lang, well in covered.items() if (well or wanted == "all") and lang != "en")]
+        chosen = {lang for lang, well in covered.items() if well or wanted == "all"} - {"en"}
+        return ["en", *sorted(chosen)], [lang for lang in covered if lang not in {"en", *chosen}]
     if missing := [lang for lang in wanted if lang not in covered and lang != "en"]:
-        best = ", ".join(lang for lang, well in covered.items() if well)
+        best = ", ".join(sorted(lang for lang, well in covered.items() if well))
         raise InputError(f"No source has words in {', '.join(missing)}. The best-covered languages are: {best}.")
-    return list(wanted)
+    return list(wanted), []

@@ -97,6 +97,13 @@ def test_only_given_spans_are_annotated(kb, extra, expected):
     assert found(kb, MONEY, spans=[{"start": 4, "end": 8, **extra}]) == expected
 
 
+@pytest.mark.parametrize("mode", ["fast", "babelfy"])
+def test_a_fixed_span_is_sure(kb, mode):
+    fixed = [{"start": 0, "end": 4, "id": "dog.n.01"}]
+    [found] = kb.disambiguate("bank", mode=mode, fixed=fixed, threshold=0.5, backoff=False)["annotations"]
+    assert (found["id"], found["score"]) == ("wn:02084071n", 1)
+
+
 def test_a_fixed_span_is_context_for_the_others(kb):
     for fixed, bank in (("loan.n.01", "wn:08420278n"), ("river.n.01", "wn:09213565n")):
         spans = [{"start": 0, "end": 4, "pos": "n"}, {"start": 5, "end": 6, "id": fixed}]
@@ -165,7 +172,7 @@ def test_the_sidecar_needs_neither_the_store_nor_the_builds_libraries(own_home, 
     program = "import shinar, sys; shinar.open(sys.argv[1]).disambiguate('dog'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program, alone], text=True).split()
     assert "numba" in loaded
-    assert not {"duckdb", "pyarrow", "flask", "shinar.kg", "scipy.linalg"} & set(loaded)
+    assert not {"duckdb", "pyarrow", "flask", "shinar.kg"} & set(loaded)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,9 @@ import gzip
 from collections import defaultdict
 
 import pytest
+from running import run
 
+import shinar
 from shinar.kg.sources import omegawiki
 from shinar.release.errors import SourceError
 
@@ -131,3 +133,10 @@ def test_real_lists(read, samples):
     words = concepts(read(omegawiki, samples / "omegawiki"))
     assert len(words) > 3500
     assert {"abelo@io", "abelo@eo", "apis@la", "abeille@fr", "bee@en", "ハチ@ja", "蜂@ja"} in words.values()
+
+
+def test_a_build_names_the_languages_that_it_leaves_out(tmp_path):
+    (tmp_path / "list.tsv").write_text("English\tLatin\tFrench\ndry\tsiccus\tsec\nwet\t\tmouillé\n")
+    run("build", "--kb", tmp_path, "--preset", "none", "--source", f"omegawiki={tmp_path / 'list.tsv'}")
+    with shinar.open(tmp_path) as kb:
+        assert kb.info()["skipped"] == {"languages with few senses, such as fr, la; --languages all keeps them": 2}

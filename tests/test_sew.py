@@ -94,7 +94,9 @@ def test_the_corpus_in_each_format(wiki, wiki_home, wiki_server, tmp_path):
     assert all(article["text"][each["start"] : each["end"]] == each["text"] for article, each in mentions)
     assert requests.get(f"{wiki_server}api/article", {"id": "Zambu"}).json() in articles
     assert "has no water &amp; no water" in requests.get(f"{wiki_server}article", {"id": "Zambu"}).text
-    assert run("dump", "corpus", "--lang", "it", "--kb", wiki_home) == ""
+    assert "no article in it. Give one of its languages: en" in refusal(
+        "dump", "corpus", "--lang", "it", "--kb", wiki_home
+    )
 
     for name, format in (("sew.data.xml", "wsd"), ("sew.gold.key.txt", "wsd-key")):
         (tmp_path / name).write_text(run("dump", "corpus", "--format", format, "--kb", wiki_home))

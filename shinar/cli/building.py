@@ -72,9 +72,10 @@ def build(kb: str | None, if_needed: bool, memory: float | None, cluster: str | 
     progress = Progress()
     try:
         manifest = run(home, recipe, cache_folder(), progress, Resources(memory or default_memory(), cluster))
-    except Exception as error:
+    except (Exception, KeyboardInterrupt) as error:
         # DuckDB and Oxigraph turn an interrupt into errors of their own.
         if interrupts:
+            progress.say("Run the same command again to resume.")
             raise click.Abort from error
         if isinstance(error, BrokenExecutor):
             raise ReleaseError("A build worker was killed, perhaps for lack of memory. Run the build again.") from error
