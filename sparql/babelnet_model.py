@@ -13,6 +13,7 @@ from shinar.release.errors import InputError
 from shinar.sparql.babelnet_iris import RESOURCES
 from shinar.sparql.estimates import constant
 from shinar.sparql.syntax import (
+    NAMES,
     Node,
     Reader,
     UnplannableError,
@@ -121,7 +122,7 @@ def in_our_model(query: str, base_iri: str) -> str:
         for step in (_long_form, _without_stars):
             query = step(parse(query))
         root = parse(query)
-        view = _View(base_iri, declared_prefixes(root, prefixes(base_iri) | PREFIXES), Reader(query))
+        view = _View(base_iri, declared_prefixes(root, prefixes(base_iri) | PREFIXES), Reader(query, whole_paths=True))
         return spliced(root, [(block, view.patterns(block)) for block in outermost(root, "triples_block")])
     except (UnplannableError, RecursionError, ValueError, IndexError) as error:
         cause = error if isinstance(error, UnplannableError) else "the planner does not know its form"
@@ -210,7 +211,7 @@ class _View:
         if path.type == "binary_path" and "|" not in verb:
             (first, second), middle = children(path), next(self._fresh)
             return f"{self._triple(subject, first, middle)} {self._triple(middle, second, value)}"
-        steps = [each for kind in ("prefixed_name", "iri_reference", "a") for each in outermost(path, kind)]
+        steps = [path] if path.type in NAMES else [each for kind in NAMES for each in outermost(path, kind)]
         if unfit := [text_of(each) for each in steps if self._term(text_of(each)) in self._cases]:
             raise UnplannableError(f"it has {unfit[0]} inside a path")
         ours = [(each, self._paths.get(self._term(text_of(each)), text_of(each))) for each in steps]

@@ -2,24 +2,33 @@
 
 import re
 from collections.abc import Mapping
+from functools import reduce
+from operator import and_
 from typing import NamedTuple, TypeVar
 
 import pyoxigraph as ox
 
 from shinar.sparql.estimates import constant
-from shinar.sparql.syntax import Node, children, text_of
+from shinar.sparql.scopes import mentioned
+from shinar.sparql.syntax import CONSTANTS, Element, Node, children, text_of
 
 T = TypeVar("T")
 
-_CONSTANTS = ("iri_reference", "prefixed_name", "rdf_literal")
-# With no alternative anywhere: plain characters of which none may be left out, and perhaps the end.
-_ANCHORED = re.compile(r"(?!.*\|)\^((?:[^\\.^$?*+()\[\]{}](?![?*{]))+)(\$\Z)?", re.DOTALL)
+# Whether the text must come first, and last.
+_PLACES = {"STRSTARTS": (True, False), "STRENDS": (False, True), "CONTAINS": (False, False)}
+# A part of a regular expression: plain characters of which none may be left out, or something that may be skipped.
+_REGEX_PART = re.compile(
+    r"(?P<plain>(?:[^\\.^$?*+()\[\]{}|](?![?*{]))+)|\[[^\\\[\]]+\]|\([^\\()\[\]?][^\\()\[\]]*\)|\{[\d,]+\}|\\[bBdDsSwW.]"
+    r"|[^\\()\[\]{}|]|(?P<unknown>.)",
+    re.DOTALL,
+)
 
 
 class Search(NamedTuple):
     text: str
-    whole: bool
-    # In this very case.
+    starts: bool
+    ends: bool
+    # The whole, in this very case.
     exact: bool = False
 
 
@@ -27,12 +36,22 @@ class Conditions(NamedTuple):
     """By the variable's name, what it must be one of."""
 
     # IRIs or strings, for which `=` means the same term. These and the languages are as they were written.
-    terms: dict[str, list[str]]
-    searches: dict[str, list[Search]]
-    languages: dict[str, list[str]]
+    terms: dict[str, list[str]] = {}  # noqa: RUF012
+    searches: dict[str, list[Search]] = {}  # noqa: RUF012
+    languages: dict[str, list[str]] = {}  # noqa: RUF012
+    # The variables that it equals.
+    twins: dict[str, list[str]] = {}  # noqa: RUF012
+    # The groups that must have a match.
+    witnesses: tuple[Node, ...] = ()
 
     def __and__(self, other: "Conditions") -> "Conditions":
-        return Conditions(self.terms | other.terms, self.searches | other.searches, self.languages | other.languages)
+        return Conditions(
+            self.terms | other.terms,
+            self.searches | other.searches,
+            self.languages | other.languages,
+            self.twins | other.twins,
+            self.witnesses + other.witnesses,
+        )
 
     def __or__(self, other: "Conditions") -> "Conditions":
         def either(mine: dict[str, list[T]], theirs: dict[str, list[T]]) -> dict[str, list[T]]:
@@ -45,60 +64,108 @@ class Conditions(NamedTuple):
         )
 
 
-NO_CONDITIONS = Conditions({}, {}, {})
+NO_CONDITIONS = Conditions()
 
 
-def conditions_of(expression: Node, prefixes: Mapping[str, str]) -> Conditions:
-    operator, parts = _operator(expression := _bare(expression)), children(expression)
-    if operator in ("&&", "||"):
-        left, right = (conditions_of(part, prefixes) for part in parts)
-        return left & right if operator == "&&" else left | right
-    if operator in ("=", "SAMETERM") and len(parts) == 2:
-        return one_of(parts[0], parts[1:], prefixes) & one_of(parts[1], parts[:1], prefixes)
-    if operator == "IN" and len(parts) == 2 and parts[1].type == "expression_list":
-        return one_of(parts[0], children(parts[1]), prefixes)
-    if operator == "LANGMATCHES" and _operator(_bare(parts[0])) == "LANG" and "*" not in text_of(parts[1]):
-        return one_of(parts[0], parts[1:], prefixes)
-    if operator in ("STRSTARTS", "REGEX") and (name := _spelling_of(parts[0])):
-        text, *flags = (_string(each, prefixes) for each in parts[1:])
-        if text and operator == "STRSTARTS":
-            return Conditions({}, {name: [Search(text, False)]}, {})
-        if text and flags in ([], [""], ["i"]) and (start := _ANCHORED.match(text)):
-            return Conditions({}, {name: [Search(start[1], bool(start[2]))]}, {})
-    return NO_CONDITIONS
+class Filters:
+    """Those of a group, read with what its VALUES and BINDs say of their variables."""
 
+    def __init__(self, group: list[Element], prefixes: Mapping[str, str], outer: frozenset[str] = frozenset()) -> None:
+        self._group = group
+        self._prefixes = prefixes
+        self._listed = {name: values for each in group for name, values in each.columns.items()}
+        self._bound: dict[str, Node] = {}
+        for bind in (each for each in group if each.kind == "bind"):
+            expression, name = children(bind.node)
+            # If the expression fails, another pattern could give the variable a value.
+            if text_of(name)[1:] not in outer | mentioned([each for each in group if each is not bind]):
+                self._bound[text_of(name)[1:]] = expression
 
-def one_of(left: Node, values: list[Node], prefixes: Mapping[str, str]) -> Conditions:
-    """That an expression equals one of some values."""
-    left, texts = _bare(left), [text for each in values if (text := _string(each, prefixes)) is not None]
-    if not values or not all(each.type in _CONSTANTS and constant(text_of(each), prefixes) for each in values):
+    def conditions(self) -> Conditions:
+        filters = (self._of(children(each.node)[0]) for each in self._group if each.kind == "filter")
+        return reduce(and_, filters, NO_CONDITIONS)
+
+    def listing(self, name: str, values: list[Node]) -> Conditions:
+        """That a variable is one of some values."""
+        known = all(each.type in CONSTANTS and constant(text_of(each), self._prefixes) for each in values)
+        return Conditions(terms={name: list(map(text_of, values))}) if values and known else NO_CONDITIONS
+
+    def _of(self, expression: Node) -> Conditions:
+        operator, parts = _operator(expression := self._bare(expression)), children(expression)
+        if operator in ("&&", "||"):
+            left, right = map(self._of, parts)
+            return left & right if operator == "&&" else left | right
+        if operator in ("=", "SAMETERM") and len(parts) == 2:
+            return self._one_of(parts[0], parts[1:]) & self._one_of(parts[1], parts[:1])
+        if operator == "IN" and len(parts) == 2 and parts[1].type == "expression_list":
+            return self._one_of(parts[0], children(parts[1]))
+        if operator == "EXISTS":
+            return Conditions(witnesses=(parts[0],))
+        if operator == "LANGMATCHES" and _operator(self._bare(parts[0])) == "LANG":
+            ranges = self._values(parts[1:])
+            return NO_CONDITIONS if any("*" in text_of(each) for each in ranges) else self._one_of(parts[0], ranges)
+        if operator in (*_PLACES, "REGEX") and (name := self._spelling_of(parts[0])):
+            texts, flags = self._strings(parts[1:2]), self._strings(parts[2:])
+            if operator in _PLACES:
+                searches = [Search(text, *_PLACES[operator]) for text in texts]
+            else:
+                searches = [_required(text) for text in texts if len(parts) == 2 or flags in ([""], ["i"])]
+            if searches and all(each.text for each in searches):
+                return Conditions(searches={name: searches})
         return NO_CONDITIONS
-    if left.type == "var":
-        return Conditions({text_of(left)[1:]: list(map(text_of, values))}, {}, {})
-    if len(texts) == len(values) and (name := _spelling_of(left)):
-        exact = _operator(left) == "STR" and _bare(children(left)[0]).type == "var"
-        return Conditions({}, {name: [Search(text, True, exact) for text in texts]}, {})
-    if len(texts) == len(values) and _operator(left) == "LANG" and (of := _bare(children(left)[0])).type == "var":
-        return Conditions({}, {}, {text_of(of)[1:]: list(map(text_of, values))})
-    return NO_CONDITIONS
+
+    def _one_of(self, left: Node, values: list[Node]) -> Conditions:
+        """That an expression equals one of some values."""
+        left, values, texts = self._bare(left), self._values(values), self._strings(values)
+        if left.type == "var" and [each.type for each in values] == ["var"]:
+            return Conditions(twins={text_of(left)[1:]: [text_of(values[0])[1:]]})
+        if left.type == "var":
+            return self.listing(text_of(left)[1:], values)
+        of_a_variable = bool(children(left)) and (inner := self._bare(children(left)[0])).type == "var"
+        if texts and (name := self._spelling_of(left)):
+            exact = of_a_variable and _operator(left) == "STR"
+            return Conditions(searches={name: [Search(text, True, True, exact) for text in texts]})
+        if texts and of_a_variable and _operator(left) == "LANG":
+            return Conditions(languages={text_of(inner)[1:]: list(map(text_of, values))})
+        return NO_CONDITIONS
+
+    def _values(self, nodes: list[Node]) -> list[Node]:
+        """With its listed values for a variable."""
+        return [
+            value for each in nodes for value in (each.type == "var" and self._listed.get(text_of(each)[1:])) or [each]
+        ]
+
+    def _strings(self, nodes: list[Node]) -> list[str]:
+        """None of them, unless all are strings."""
+        terms = [each.type == "rdf_literal" and constant(text_of(each), self._prefixes) for each in self._values(nodes)]
+        return [each.value for each in terms if isinstance(each, ox.Literal)] if all(terms) else []
+
+    def _bare(self, node: Node) -> Node:
+        if node.type == "var" and text_of(node)[1:] in self._bound:
+            return self._bare(self._bound[text_of(node)[1:]])
+        return self._bare(children(node)[0]) if node.type == "bracketted_expression" else node
+
+    def _spelling_of(self, node: Node) -> str | None:
+        """The variable whose text an expression is, in some case."""
+        while _operator(node := self._bare(node)) in ("STR", "LCASE", "UCASE"):
+            node = children(node)[0]
+        return text_of(node)[1:] if node.type == "var" else None
 
 
-def _string(node: Node, prefixes: Mapping[str, str]) -> str | None:
-    term = constant(text_of(node), prefixes) if node.type == "rdf_literal" else None
-    return term.value if isinstance(term, ox.Literal) else None
+def _required(pattern: str) -> Search:
+    """A text that every match of a regular expression has, which is empty if it is hard to tell.
 
-
-def _bare(node: Node) -> Node:
-    return _bare(children(node)[0]) if node.type == "bracketted_expression" else node
+    >>> _required("^un.*able$"), _required("colou?r").text, _required("a|b").text
+    (Search(text='able', starts=False, ends=True, exact=False), 'colo', '')
+    """
+    parts = list(_REGEX_PART.finditer(pattern))
+    runs = (
+        Search(each[0], pattern[: each.start()] == "^", pattern[each.end() :] == "$") for each in parts if each["plain"]
+    )
+    known = [] if any(each["unknown"] for each in parts) else list(runs)
+    return max(known, key=lambda each: len(each.text) + each.starts, default=Search("", False, False))
 
 
 def _operator(node: Node) -> str:
     """Or the name of the function that it calls."""
     return " ".join(each.type.upper() for each in node.children if not each.is_named and each.type not in "(,)")
-
-
-def _spelling_of(node: Node) -> str | None:
-    """The variable whose text an expression is, in some case."""
-    while _operator(node := _bare(node)) in ("STR", "LCASE", "UCASE"):
-        node = children(node)[0]
-    return text_of(node)[1:] if node.type == "var" else None

@@ -9,7 +9,7 @@ import pyoxigraph as ox
 
 from shinar.sparql.labels import Labels
 from shinar.sparql.statistics import HUB, TYPE, Predicate, Statistics
-from shinar.sparql.syntax import Element, Node, children, text_of, variable
+from shinar.sparql.syntax import NAMES, Element, Node, children, text_of, variable
 
 Term = ox.NamedNode | ox.Literal
 
@@ -54,7 +54,7 @@ class Estimator:
     def rows(self, triple: Element, from_subject: bool, from_object: bool, prefixes: Mapping[str, str]) -> float:
         """Given which of its ends are constants or already bound."""
         subject, verb, value = (None if variable(term) else constant(term, prefixes) for term in triple.terms)
-        if variable(triple.terms[1]) or not _is_step(triple.node):
+        if triple.node.type not in NAMES:
             if from_subject or from_object:
                 fan = self._fan(triple.node, from_subject, prefixes, subject if from_subject else value)
                 return min(fan, _CLOSING) if from_subject and from_object else fan
@@ -100,7 +100,3 @@ class Estimator:
         return (
             1 + fan if text_of(repeat) == "?" else min(_DEPTH * max(1.0, fan) ** 3, self.statistics.triples / 100 + 1)
         )
-
-
-def _is_step(path: Node) -> bool:
-    return path.child_count == 1 and path.children[0].type in ("a", "prefixed_name", "iri_reference")

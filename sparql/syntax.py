@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import count, pairwise
+from itertools import count
 
 import tree_sitter
 import tree_sitter_sparql
@@ -23,7 +23,10 @@ _KINDS = {
     "bind": "bind",
 }
 # After one of these, a pattern cannot simply be moved forward.
-BARRIERS = ("optional", "minus", "bind")
+BARRIERS = ("optional", "minus", "absent", "bind")
+# The types of the nodes that are one predicate, and of those that are one IRI or string.
+NAMES = ("a", "prefixed_name", "iri_reference")
+CONSTANTS = ("iri_reference", "prefixed_name", "rdf_literal")
 
 
 class UnplannableError(Exception):
@@ -32,14 +35,15 @@ class UnplannableError(Exception):
 
 @dataclass(slots=True, eq=False)
 class Element:
-    """Of a group. `kind` is triple, select, other, or one of _KINDS' values."""
+    """Of a group. `kind` is triple, select, other, one of _KINDS' values, or the planner's table, twins or absent."""
 
     kind: str
     node: Node
     variables: frozenset[str]
-    # A triple's subject, predicate and object.
+    # A triple's subject, predicate and object, or the text of a VALUES.
     terms: tuple[str, ...] = ()
     groups: list[list["Element"]] = field(default_factory=list)
+    columns: dict[str, list[Node]] = field(default_factory=dict)
 
 
 def parse(query: str) -> Node:
@@ -99,8 +103,23 @@ def last_steps(path: Node) -> list[str]:
     return last_steps(parts[0]) if is_bracketed else [text_of(path)]
 
 
+def columns_of(block: Node) -> dict[str, list[Node]]:
+    """The values of each variable of a VALUES that has no UNDEF."""
+    cells = [each for each in block.children if each.type not in ("(", ")", "{", "}", "comment", "nil")]
+    names = [text_of(each)[1:] for each in cells if each.type == "var"]
+    columns = {name: cells[len(names) + place :: len(names)] for place, name in enumerate(names)}
+    return {name: values for name, values in columns.items() if all(each.type != "UNDEF" for each in values)}
+
+
+def _is_sequence(path: Node) -> bool:
+    """The grammar gives `/` no precedence over `|`."""
+    left = path.children[0]
+    return any(each.type == "/" for each in path.children) and (left.type != "binary_path" or _is_sequence(left))
+
+
 class Reader:
-    def __init__(self, query: str) -> None:
+    def __init__(self, query: str, *, whole_paths: bool = False) -> None:
+        self._whole_paths = whole_paths
         # A blank node cannot be shared between groups, so it becomes a variable, which a star would show.
         self._may_name = (
             not re.search(r"(?i)(select|distinct|reduced|describe)(\s|#.*)*\*", query) and "_blank" not in query
@@ -117,10 +136,18 @@ class Reader:
             text = text_of(child)
             if "_:" in text and not self._may_name:
                 raise UnplannableError("it has blank nodes and selects every variable")
-            inner = children(child) if kind in ("optional", "union", "minus") else []
-            if kind == "select" and _keys(child):
-                inner = children(children(child)[1])
-            elements.append(Element(kind, child, variables_in(text), groups=[self.group(each) for each in inner]))
+            element = Element(kind, child, variables_in(text))
+            parts = children(child)
+            if kind in ("optional", "union", "minus", "select"):
+                element.groups = [self.group(each) for each in (children(parts[1]) if kind == "select" else parts)]
+            elif kind == "values":
+                element.terms, element.columns = (text,), columns_of(parts[0])
+            elif kind == "bind" and parts[0].type in CONSTANTS and "^^" not in text:
+                # Unlike the other BINDs, this can be joined in any order.
+                value, name = map(text_of, parts)
+                terms = (f"VALUES {name} {{ {value} }}",)
+                element = Element("values", child, frozenset([name[1:]]), terms, columns={name[1:]: parts[:1]})
+            elements.append(element)
         return elements
 
     def triples(self, block: Node) -> list[Element]:
@@ -131,22 +158,24 @@ class Reader:
 
     def _triples(self, subject: str, properties: list[Node], into: list[Element]) -> None:
         for each in (each for listed in properties for each in children(listed)):
-            predicate, objects = children(each)
-            if predicate.child_count > 1 and "!" in text_of(predicate):
-                # How often Oxigraph repeats a match of these depends on which ends are bound.
-                raise UnplannableError("it has a negated property set")
+            # In brackets after a semicolon, a predicate is bare, and `a` is not a named node.
+            predicate, objects = (part for part in each.children if part.type != "comment")
             for value in children(objects):
-                steps, ends = [predicate], [subject, self._term(value, into)]
-                # The sense in between says which language the entry has.
-                if (
-                    self._may_name
-                    and "".join(text_of(predicate).split()) == "ontolex:sense/ontolex:isLexicalizedSenseOf"
-                ):
-                    steps = children(predicate)
-                    ends.insert(1, f"?_blank{next(self._numbers)}")
-                for step, (start, end) in zip(steps, pairwise(ends), strict=True):
-                    terms = start, text_of(step), end
-                    into.append(Element("triple", step, frozenset(filter(None, map(variable, terms))), terms))
+                self._steps(subject, predicate, self._term(value, into), into)
+
+    def _steps(self, start: str, path: Node, end: str, into: list[Element]) -> None:
+        """A sequence or an inverse as the triples that it stands for."""
+        parts = [each for each in path.children if each.type not in ("(", ")", "comment")]
+        kinds = {each.type for each in parts}
+        if not self._whole_paths and path.type == "path_element" and not kinds & {"path_mod", "!"}:
+            start, end = (end, start) if "path_inverse" in kinds else (start, end)
+            self._steps(start, parts[-1], end, into)
+        elif not self._whole_paths and self._may_name and path.type == "binary_path" and _is_sequence(path):
+            self._steps(start, parts[0], middle := f"?_blank{next(self._numbers)}", into)
+            self._steps(middle, parts[-1], end, into)
+        else:
+            terms = start, text_of(path), end
+            into.append(Element("triple", path, frozenset(filter(None, map(variable, terms))), terms))
 
     def _term(self, node: Node, into: list[Element]) -> str:
         if node.type == "collection":
@@ -159,84 +188,6 @@ class Reader:
             return f"?_blank_{text_of(node).encode().hex()}"
         self._triples(name := f"?_blank{next(self._numbers)}", children(node), into)
         return name
-
-
-def _keys(select: Node) -> frozenset[str]:
-    """The variables of a subquery by which its answer can be split: it has the same rows for one value alone."""
-    head, _, *rest = children(select)
-    modifiers = [each for part in rest for each in children(part)]
-    if any(each.type != "solution_modifier" for each in rest) or any("limit" in each.type for each in modifiers):
-        return frozenset()
-    if FRESH_EACH_TIME.search(text_of(select)):
-        return frozenset()
-    named = frozenset(text_of(each)[1:] for each in children(head) if each.type == "var")
-    grouping = [each for part in modifiers if part.type == "group_clause" for each in children(part)]
-    if grouping or any(next(outermost(each, "aggregate"), None) for each in (head, *rest)):
-        return named & {text_of(each)[1:] for each in grouping}
-    return named
-
-
-def certain(group: list[Element]) -> frozenset[str]:
-    """Variables that every solution of a group binds."""
-    found: frozenset[str] = frozenset()
-    for element in group:
-        if element.kind == "triple":
-            found |= element.variables
-        elif element.kind == "union":
-            found |= frozenset.intersection(*map(certain, element.groups))
-        elif element.kind == "values" and "undef" not in text_of(element.node).lower():
-            found |= {text_of(each)[1:] for each in children(children(element.node)[0]) if each.type == "var"}
-    return found
-
-
-def takes_bindings(group: list[Element], outer: frozenset[str], *, own_filters: bool = True) -> bool:
-    """Whether running a group once for each outer solution gives what joining it with them would.
-
-    It does unless an outer variable could reach a part of it where its own patterns have not yet bound that variable.
-    Without `own_filters`, its filters are an OPTIONAL's, which see the outer variables either way.
-    """
-    for place, element in enumerate(group):
-        shared = element.variables & outer
-        match element.kind:
-            case "triple":
-                fine = True
-            case "union":
-                fine = all(takes_bindings(each, outer) for each in element.groups)
-            case "filter":
-                fine = not own_filters or shared <= certain(group)
-            case "optional":
-                fine = shared <= certain(group[:place]) and takes_bindings(element.groups[0], outer, own_filters=False)
-            case "bind":
-                fine = shared <= certain(group[:place]) and not FRESH_EACH_TIME.search(text_of(element.node))
-            case "select":
-                fine = bool(shared and element.groups) and shared <= _keys(element.node) & certain(element.groups[0])
-                fine = fine and takes_bindings(element.groups[0], shared)
-            case "values":
-                fine = not shared
-            case _:
-                fine = False
-        if not fine:
-            return False
-    return True
-
-
-def require_well_designed(group: list[Element], outside: frozenset[str], seen: frozenset[str] = frozenset()) -> None:
-    """That no OPTIONAL or filter has a variable of an outer or later pattern which its own group may leave unbound.
-
-    On other queries Oxigraph's answer depends on the order that it happens to take. An OPTIONAL's filters have `seen`.
-    """
-    patterns = [each for each in group if each.kind != "filter"]
-    for element in group:
-        place = patterns.index(element) if element in patterns else len(patterns)
-        before = frozenset().union(*(each.variables for each in patterns[:place]))
-        after = frozenset().union(*(each.variables for each in patterns[place + 1 :] if each.kind not in BARRIERS))
-        exposed = element.variables & ((outside | after) - seen if element.kind == "filter" else outside | after)
-        if element.kind in ("optional", "filter") and not exposed <= certain(patterns[:place]):
-            raise UnplannableError("an OPTIONAL or a filter has a variable that is bound only outside it")
-        for inner in element.groups if element.kind != "select" else ():
-            require_well_designed(
-                inner, outside | before | after, before if element.kind == "optional" else frozenset()
-            )
 
 
 with warnings.catch_warnings(action="ignore", category=DeprecationWarning):

@@ -42,8 +42,10 @@ def ask(server):
         ("SELECT * { bn:cane_n_IT a ?class }", ["www.lemon-model.net/lemon#LexicalEntry"]),
         ("SELECT ?p { bn:cane_n_IT ?p ?o }", ["#canonicalForm", "#label", "#language", "#partOfSpeech", "#sense", "#type"]),
         ('SELECT (COUNT(*) AS ?n) { ?e a lemon:LexicalEntry; lemon:language "JA" }', ["4"]),
+        ('SELECT ?e { ?e rdfs:label "cane"@it; lemon:sense [ a lemon:LexicalSense ] }', ["cane-n"]),
+        ('SELECT ?synset { ?e rdfs:label "cane"@it; lemon:sense [ lemon:reference ?synset ] }', ["wn:02084071n"]),
     ],
-    ids=range(18),
+    ids=range(20),
 )  # fmt: skip
 def test_a_query_gets_its_answer(ask, query, expected):
     response = ask(query)

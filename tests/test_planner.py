@@ -22,15 +22,34 @@ from shinar.sparql.statistics import gather
 
 BASE = "http://example.org/"
 NODES = [f"<{BASE}n{number}>" for number in range(5)]
+LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
 VERBS = [f"<{BASE}{name}>" for name in "pqr"]
-LITERALS = ['"a"', '"a"@en', '"b"@EN', "1", "1.0"]
-SUBQUERIES = ["?a ?c %s", "DISTINCT ?a ?c %s", "?a (COUNT(*) AS ?k) %s GROUP BY ?a", "(COUNT(?c) AS ?k) %s"]
+STRINGS = ['"a"', '"a"@en', '"b"@EN', '"Ab"@en']
+LITERALS = [*STRINGS[:3], "1", "1.0"]
+SUBQUERIES = [
+    "?a ?c %s",
+    "* %s",
+    "DISTINCT ?a ?c %s",
+    "?a (COUNT(*) AS ?k) %s GROUP BY ?a",
+    "?a ?b (COUNT(?c) AS ?k) %s GROUP BY ?a ?b HAVING (COUNT(*) < 3)",
+    "(COUNT(?c) AS ?k) %s",
+    "?a %s ORDER BY (STR(?a)) (DATATYPE(?a)) ?a LIMIT 2",
+]
+HEADS = [
+    "SELECT * %s",
+    "SELECT ?a ?b ?c ?d %s",
+    "SELECT ?a ?b ?c ?d %s",
+    "SELECT DISTINCT ?a ?b ?c %s",
+    "SELECT (COUNT(*) AS ?n) %s",
+    "SELECT ?a (COUNT(?b) AS ?n) %s GROUP BY ?a",
+]
 OPEN = [*NODES, '"a"@en', '"b"@EN']
 VARIABLES = ["?a", "?b", "?c", "$c", "?d"]
 
 
-def engine_of(store):
-    return Engine(store, gather(store), BASE, Limits())
+def engine_of(store, folder):
+    write_labels(store, path := folder / "labels.marisa")
+    return Engine(store, gather(store), BASE, Limits(), Labels(path))
 
 
 def answer(store, query, **options):
@@ -54,9 +73,24 @@ class Queries:
 
     def triple(self):
         p, q = self.one(VERBS), self.one(VERBS)
-        verb = self.one([p] * 24, ["?v", f"{p}/{q}", f"^{p}", f"({p}|{q})", f"{p}+", f"{p}*", f"{p}?", f"!{p}"])
-        value = self.one(VARIABLES * 6, NODES, LITERALS, [f"[ {q} {self.one(VARIABLES)} ]"])
+        paths = [f"{p}/{q}", f"^{p}", f"({p}|{q})", f"{p}+", f"{p}*", f"{p}?", f"^({p}/^{q})/{p}?", f"{q}|{p}/{q}"]
+        verb = self.one([p] * 28, [LABEL] * 5, ["?v", f"!{p}", f"!({p}|^{q})", f"{p}/{LABEL}"], paths)
+        value = self.one(VARIABLES * 6, NODES, LITERALS, [f"[ {q} {self.one(VARIABLES)} ]", f"?y{self.fresh}"])
         return f"{self.one(VARIABLES * 4, NODES)} {verb} {value}{self.one([''] * 6, [f' ; {q} ?d', ' , ?b'])} ."
+
+    def values(self):
+        def value():
+            return self.one(NODES * 2, LITERALS, ["UNDEF"])
+
+        a, b = self.random.sample(["?a", "?b", "?c", "?d"], 2)
+        pairs = f"({a} {b}) {{ ({value()} {value()}) ({value()} {value()}) }}"
+        return "VALUES " + self.one([f"{a} {{ {value()} {value()} }}"] * 2, [pairs])
+
+    def bind(self):
+        a, name = self.one(VARIABLES), f"?x{self.fresh}"
+        value = self.one(VARIABLES, NODES, STRINGS[:2], [f"LCASE(STR({a}))", f"COALESCE({a}, {NODES[0]})"])
+        uses = [f"{name} {self.one(VERBS)} ?a .", f"FILTER ({name} = {self.one(VARIABLES, NODES, STRINGS)})"]
+        return f"BIND ({value} AS {name}) {self.one([''], uses)}"
 
     def condition(self, depth):
         a, b, term = self.one(VARIABLES), self.one(VARIABLES), self.one(NODES, LITERALS)
@@ -75,9 +109,15 @@ class Queries:
             f"bound({a})",
             f"!bound({a})",
             f"!({a} = {term})",
+            f"{a} = {b}",
+            f"sameTerm({a}, {b}) && {a} != {term}",
+            f"STR({a}) = {self.one(STRINGS, VARIABLES)}",
+            f"{self.one(['CONTAINS', 'STRENDS', 'STRSTARTS'])}({a}, {self.one(STRINGS, VARIABLES)})",
         ]
         return (
-            self.one(plain) if self.random.random() < 0.7 else f"{self.one(['', 'NOT'])} EXISTS {self.group(depth - 1)}"
+            self.one(plain)
+            if self.random.random() < 0.7
+            else f"{self.one(['', '', 'NOT'])} EXISTS {self.group(depth - 1)}"
         )
 
     def element(self, depth):
@@ -90,13 +130,8 @@ class Queries:
         return {
             "triple": self.triple,
             "filter": lambda: f"FILTER ({self.condition(depth)})",
-            "values": lambda: (
-                f"VALUES {self.one(VARIABLES)} {{ {self.one(NODES)} {self.one(NODES, LITERALS, ['UNDEF'])} }}"
-            ),
-            "bind": lambda: (
-                f"BIND ({self.one(VARIABLES, NODES)} AS ?x{self.fresh}) "
-                + self.one(["", f"?x{self.fresh} {self.one(VERBS)} ?a ."])
-            ),
+            "values": self.values,
+            "bind": self.bind,
             "optional": lambda: f"OPTIONAL {self.group(depth - 1)}",
             "union": lambda: f"{self.group(depth - 1)} UNION {self.group(depth - 1)}",
             "nested": lambda: self.group(depth - 1),
@@ -108,19 +143,19 @@ class Queries:
         return "{ " + " ".join(self.element(depth) for _ in range(self.random.randint(1, 3 + (depth > 1)))) + " }"
 
     def query(self):
-        heads = ["SELECT *", "SELECT ?a ?b ?c ?d", "SELECT ?a ?b ?c ?d", "SELECT (COUNT(*) AS ?n)"]
-        after = self.one(
-            [""] * 5, [f"VALUES {self.one(VARIABLES)} {{ {self.one(NODES)} {self.one(NODES, ['UNDEF'])} }}"]
-        )
-        return f"{self.one(heads)} {self.group(2)} {after}"
+        return f"{self.one(HEADS) % self.group(2)} {self.one([''] * 5, [self.values()])}"
+
+    def store(self):
+        triples = [f"{self.one(NODES)} {self.one(VERBS)} {self.one(NODES * 3, LITERALS)} ." for _ in range(24)]
+        triples += [f"{self.one(NODES)} {LABEL} {self.one(STRINGS)} ." for _ in range(7)]
+        (store := ox.Store()).load("\n".join(triples), ox.RdfFormat.TURTLE)
+        return store
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_random_queries_have_the_same_answers(seed):
-    queries, store = Queries(seed), ox.Store()
-    triples = (f"{queries.one(NODES)} {queries.one(VERBS)} {queries.one(NODES * 3, LITERALS)} ." for _ in range(24))
-    store.load("\n".join(triples), ox.RdfFormat.TURTLE)
-    engine, rewritten, answered = engine_of(store), 0, 0
+def test_random_queries_have_the_same_answers(seed, tmp_path):
+    store = (queries := Queries(seed)).store()
+    engine, rewritten, answered = engine_of(store, tmp_path), 0, 0
     for _ in range(500):
         query = queries.query()
         expected, planned = answer(store, query), engine.prepare(query).text
@@ -238,8 +273,7 @@ def labelled(tmp_path_factory):
         store.add(
             ox.Quad(ox.NamedNode(f"urn:{number}"), label, ox.Literal(text, language=choose.choice(["en", "tr", None])))
         )
-    write_labels(store, path := tmp_path_factory.mktemp("labels") / "labels.marisa")
-    return Engine(store, gather(store), BASE, Limits(), Labels(path))
+    return engine_of(store, tmp_path_factory.mktemp("labels"))
 
 
 @given(st.sampled_from(SEARCHES), st.text(LETTERS, min_size=1, max_size=2))
@@ -259,7 +293,7 @@ def test_a_search_from_the_index_finds_what_a_scan_does(labelled, search, text):
         ("?s ?p ?l", 'STR(?s) IN ("urn:7", "URN:8", "urn:7", "no IRI", "urn:9"@en)', True),
         ("?s rdfs:label ?l", '"a" = STR(?s)', True),
         ("?s rdfs:label ?l", 'UCASE(STR(?s)) = "URN:7"', False),
-        ("?s ^rdfs:label ?l", 'STR(?s) = "a"', False),
+        ("?s ^rdfs:label? ?l", 'STR(?s) = "a"', False),
     ],
 )
 def test_an_iri_spelt_as_a_string_is_looked_up(labelled, pattern, condition, looked_up):
@@ -293,7 +327,7 @@ def test_every_interface_explains(kb, home, server):
     assert "LATERAL" in (plan := kb.explain(query))
     assert run("query", query, "--explain", "--kb", home) == plan
     assert requests.get(f"{server}sparql", {"query": query, "explain": "1"}).text == plan
-    assert "runs as written" in kb.explain("SELECT * { ?s !a ?o } LIMIT 1")
+    assert "runs as written" in kb.explain("SELECT * { ?s !a ?o . ?o ?p ?s } LIMIT 1")
 
 
 @pytest.mark.parametrize("example", sorted(EXAMPLES.iterdir()), ids=lambda path: path.stem)

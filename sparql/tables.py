@@ -1,0 +1,83 @@
+"""Turns what a group's filters say of a variable into a table to start from. The filters stay."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+
+import pyoxigraph as ox
+
+from shinar.ontology.vocabulary import NAMESPACES
+from shinar.sparql.conditions import Conditions
+from shinar.sparql.estimates import constant
+from shinar.sparql.labels import LABELLING, Labels
+from shinar.sparql.ordering import Step
+from shinar.sparql.syntax import NAMES, Element, last_steps, variable
+
+# The emitter writes their objects as strings with no language.
+_IDENTIFYING = (NAMESPACES["dcterms"] + "identifier",)
+
+
+def listed(name: str, terms: list[str]) -> Step:
+    """Of terms as they were written, of which two may be one term."""
+    table = _values(name, terms)
+    return table if len(terms) == 1 else table._replace(text=f"{{ SELECT DISTINCT * {{ {table.text} }} }}")
+
+
+def searched(
+    name: str, conditions: Conditions, group: list[Element], labels: Labels | None, prefixes: Mapping[str, str]
+) -> Step | None:
+    """Every term that a variable of a group can have and pass its searches, if they are few."""
+    searches = conditions.searches[name]
+    texts = dict.fromkeys(each.text for each in searches)
+    if all(each.exact for each in searches):
+        if _is_subject(name, group):
+            return _values(name, list(_iris(texts)))
+        if _is_object(name, group, _IDENTIFYING, prefixes):
+            return _values(name, [str(ox.Literal(text)) for text in texts])
+    if not labels or not _is_object(name, group, LABELLING, prefixes):
+        return None
+    languages = [each.value for tag in conditions.languages.get(name, ()) if (each := constant(tag, prefixes))]
+    terms: dict[str, None] = {}
+    for search in searches:
+        if (found := labels.like(search.text, starts=search.starts, ends=search.ends, languages=languages)) is None:
+            return None
+        terms |= dict.fromkeys(found)
+    return _values(name, list(terms))
+
+
+def equals_only_itself(name: str, group: list[Element], prefixes: Mapping[str, str]) -> bool:
+    """As an IRI or a string does, and a number does not."""
+    return _is_subject(name, group) or _is_object(name, group, LABELLING + _IDENTIFYING, prefixes)
+
+
+def _is_subject(name: str, group: list[Element]) -> bool:
+    """Then it is an IRI. A path may start from a literal."""
+    return _always(group, lambda each: variable(each.terms[0]) == name and each.node.type in (*NAMES, "var"))
+
+
+def _is_object(name: str, group: list[Element], verbs: tuple[str, ...], prefixes: Mapping[str, str]) -> bool:
+    def holds(triple: Element) -> bool:
+        steps = (constant(step, prefixes) for step in last_steps(triple.node))
+        return variable(triple.terms[2]) == name and all(step and step.value in verbs for step in steps)
+
+    return _always(group, holds)
+
+
+def _always(group: list[Element], holds: Callable[[Element], bool]) -> bool:
+    """Whether every solution matches some triple pattern of a kind."""
+    return any(
+        holds(each)
+        if each.kind == "triple"
+        else each.kind == "union" and all(_always(one, holds) for one in each.groups)
+        for each in group
+    )
+
+
+def _iris(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        with suppress(ValueError):
+            yield str(ox.NamedNode(text))
+
+
+def _values(name: str, terms: list[str]) -> Step:
+    # With an empty table, Oxigraph would drop the one row of a count.
+    return Step(f"VALUES ?{name} {{ {' '.join(terms) or 0} }}", len(terms), len(terms), False)
