@@ -1,12 +1,16 @@
 """Puts our IRIs and ids in the place of BabelNet's in a query."""
 
 import re
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from shinar.ontology.iris import entry_path, lexicon_path, sense_path, slug, synset_path
 from shinar.ontology.languages import language_tag
 from shinar.release.errors import InputError, NotFoundError
-from shinar.release.names import NameIndex
+
+if TYPE_CHECKING:
+    # A worker imports this module, and numpy would double its start.
+    from shinar.release.names import NameIndex
 
 RESOURCES = "http://babelnet.org/rdf/"
 
@@ -29,7 +33,7 @@ _RESOURCE = [
 ]
 
 
-def with_our_iris(query: str, index: NameIndex) -> str:
+def with_our_iris(query: str, index: "NameIndex") -> str:
     """Raises InputError for a synset of BabelNet's that the user's own table lacks."""
     if "bn:" not in query and RESOURCES[:-1] not in query:
         return query
@@ -49,14 +53,14 @@ def with_our_iris(query: str, index: NameIndex) -> str:
     return _TOKEN.sub(replaced, query)
 
 
-def _our_id(given: str, index: NameIndex) -> str:
+def _our_id(given: str, index: "NameIndex") -> str:
     try:
         return index.ids[index.resolve(given)]
     except NotFoundError as error:
         raise InputError(str(error)) from error
 
 
-def _path(name: str, index: NameIndex) -> str | None:
+def _path(name: str, index: "NameIndex") -> str | None:
     if len(name) > 1000 or not (found := next(filter(None, (each.fullmatch(name) for each in _RESOURCE)), None)):
         return None
     parts = found.groupdict("")

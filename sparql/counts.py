@@ -1,9 +1,10 @@
-"""Answers a query that only counts the matches of one pattern from the statistics."""
+"""Answers from the statistics a query that only counts one pattern's matches, or lists its predicates or objects."""
 
 import re
 from collections.abc import Mapping
 
 from shinar.sparql.estimates import constant
+from shinar.sparql.scopes import grouping
 from shinar.sparql.statistics import Statistics
 from shinar.sparql.syntax import Element, Node, Reader, children, outermost, spliced, text_of, variable, variables_in
 
@@ -18,17 +19,22 @@ def counted(root: Node, statistics: Statistics, prefixes: Mapping[str, str], rea
     if [each.type for each in parts[:2]] != ["select_clause", "where_clause"] or _TALLY[1:] in text_of(root):
         return None
     aggregates = [each for part in (parts[0], *parts[2:]) for each in outermost(part, "aggregate")]
-    group = reader.group(children(parts[1])[0]) if aggregates else []
+    is_a_set = any(each.type == "DISTINCT" for each in parts[0].children) and "(" not in text_of(parts[0])
+    group = reader.group(children(parts[1])[0]) if aggregates or is_a_set else []
     if [each.kind for each in group] != ["triple"]:
         return None
     names = group[0].variables
     for aggregate in aggregates:
         asked = _COUNT.fullmatch(text_of(aggregate))
-        if not asked or (asked[2] != "*" and asked[2][1:] not in names) or (asked[1] and len(names) > 1):
+        if not asked or (asked[2] != "*" and asked[2][1:] not in names):
+            return None
+        # Matches are distinct, so a variable's values are too in a group that fixes the others.
+        if asked[1] and not names <= {asked[2][1:], *(grouping(form) or ())}:
             return None
     sums = [(each, f"SUM({_TALLY})") for each in aggregates]
     rest = spliced(root, [*sums, (parts[1], "")])
-    if "{" in rest or not (table := _table(group[0], variables_in(rest) & names, statistics, prefixes)):
+    keys = variables_in(rest) & names
+    if "{" in rest or not (aggregates or keys) or not (table := _table(group[0], keys, statistics, prefixes)):
         return None
     return spliced(root, [*sums, (parts[1], f" {{ {table} }} # from the statistics\n")])
 

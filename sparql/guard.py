@@ -31,7 +31,7 @@ def check(query: str, prefixes: Mapping[str, str], base_iri: str) -> None:
     """
     if _UPDATE.match(query):
         raise RefusedError(READ_ONLY)
-    if not _SERVICE.search(query):
+    if "service" not in query.lower():
         return
 
     parse = partial(parse_only, prefixes=prefixes, base_iri=base_iri)

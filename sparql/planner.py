@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from shinar.sparql import tables
+from shinar.sparql import scans, tables
 from shinar.sparql.conditions import NO_CONDITIONS, Conditions, Filters
 from shinar.sparql.counts import counted
 from shinar.sparql.estimates import Estimator
@@ -26,6 +26,7 @@ from shinar.sparql.scopes import (
 from shinar.sparql.senses import language_tests
 from shinar.sparql.syntax import (
     FRESH_EACH_TIME,
+    NAMES,
     Element,
     Node,
     Reader,
@@ -43,8 +44,8 @@ from shinar.sparql.syntax import (
 
 _MOST_PATTERNS = 60
 _UNKNOWN_ROWS = 1000
-# A group that makes less work is not worth a search of the labels, or a second run of an EXISTS.
-_LITTLE_WORK = 2000
+# A group that makes less work is not worth a search of the labels, a second run of an EXISTS, or a scan's rewrites.
+_MUCH_WORK = 2000
 _NEEDLESS = Step("", 1.0, 0.0, True)
 
 
@@ -95,6 +96,7 @@ class _Planning:
     def __post_init__(self) -> None:
         self._steps: dict[tuple[Element, Scope], Step] = {}
         self._tables: dict[Element, Step] = {}
+        self._much = min(_MUCH_WORK, self.estimator.statistics.triples / 1000)
 
     def within(self, node: Node, scope: Scope) -> Step:
         """A query or an expression, with its groups planned."""
@@ -105,7 +107,10 @@ class _Planning:
             # Only the body of an EXISTS has an outer scope here, and its filters are meant to see that.
             require_well_designed(elements := self.reader.group(group), outside, scope.possible)
             query = group.parent.parent if group.parent and group.parent.type == "where_clause" else None
-            step = self._group(elements, scope, self._listed(query, after[0]) if query and after else NO_CONDITIONS)
+            known = self._listed(query, after[0]) if query and after else NO_CONDITIONS
+            step = self._group(elements, scope, known, whole=bool(query and scans.reads_every_row(query)))
+            if query and step.rows > self._much:
+                planned += scans.sort_keys(query, elements)
             rows, work = step.rows if query else rows, work + step.work + step.rows
             planned.append((group, step.text))
         return Step(spliced(node, planned), rows, work, False)
@@ -118,7 +123,10 @@ class _Planning:
                 conditions &= Filters([], self.prefixes).listing(name, values)
         return conditions
 
-    def _group(self, group: list[Element], scope: Scope, conditions: Conditions = NO_CONDITIONS) -> Step:
+    def _group(
+        self, group: list[Element], scope: Scope, conditions: Conditions = NO_CONDITIONS, *, whole: bool = False
+    ) -> Step:
+        """With `whole`, all its rows are needed before the first is of use."""
         if len(group) > _MOST_PATTERNS:
             raise UnplannableError(f"a group has more than {_MOST_PATTERNS} patterns")
         conditions &= Filters(group, self.prefixes, scope.possible).conditions()
@@ -128,7 +136,12 @@ class _Planning:
         for element in self._order(group, scope, conditions):
             if (step := self._step(element, scope)) is _NEEDLESS:
                 continue
-            if element in tests and variable(element.terms[0]) not in scope.possible:
+            # Only of a scan of plain triples is the estimate sure enough.
+            whole = whole and element.kind == "triple" and element.node.type in NAMES
+            whole = whole and (bool(lines) or (step.rows > self._much and not scope.possible))
+            if whole and lines and scans.is_worth_hashing(rows, matches := self._step(element, Scope()).rows):
+                step, lines = Step(scans.hashed(lines, step.text), step.rows, matches, False), []
+            elif element in tests and variable(element.terms[0]) not in scope.possible:
                 step = step._replace(
                     text=f"{step.text} {tests[element]}" if lines else f"{{ {step.text} {tests[element]} }}"
                 )
@@ -136,10 +149,10 @@ class _Planning:
             rows *= step.rows
             text = f"LATERAL {{ {step.text} }}" if step.lateral and lines else step.text
             if element.kind != "select":
-                text += f"{' .' * (element.kind == 'triple' and not lines)} # {rows:,.0f}"
+                text += f"{' .' * (element.kind == 'triple' and step.lateral and not lines)} # {rows:,.0f}"
             lines.append(text)
             scope = scope.after(element)
-        for step in (self.within(each.node, scope) for each in group if each.kind == "filter"):
+        for step in (self._step(each, scope) for each in group if each.kind == "filter"):
             lines.append(step.text)
             work += rows * step.work
         return Step("{\n" + "\n".join(lines) + "\n}", rows, work, False)
@@ -162,7 +175,7 @@ class _Planning:
                 if any(tables.equals_only_itself(each, patterns, self.prefixes) for each in pair):
                     self._add(patterns, [name, twin], None)
         best, known = ordered(patterns, scope, self._step), len(patterns)
-        if best.work > min(_LITTLE_WORK, self.estimator.statistics.triples / 1000):
+        if best.work > self._much:
             for name in sorted(free & conditions.searches.keys()):
                 if table := tables.searched(name, conditions, patterns, self.estimator.labels, self.prefixes):
                     self.general = False
@@ -234,7 +247,7 @@ class _Planning:
             case "values":
                 rows = max([1, *map(len, element.columns.values())])
                 step = Step(element.terms[0], rows, rows, False)
-            case "bind":
+            case "bind" | "filter":
                 step = self.within(element.node, scope)
             case _:
                 step = Step(text_of(element.node), _UNKNOWN_ROWS, _UNKNOWN_ROWS, False)

@@ -115,10 +115,9 @@ def require_well_designed(group: list[Element], outside: frozenset[str], seen: f
         exposed = element.variables & ((outside | after) - seen if element.kind == "filter" else outside | after)
         if element.kind in ("optional", "filter") and not exposed <= certain(patterns[:place]):
             raise UnplannableError("an OPTIONAL or a filter has a variable that is bound only outside it")
-        for inner in element.groups if element.kind != "select" else ():
-            require_well_designed(
-                inner, outside | before | after, before if element.kind == "optional" else frozenset()
-            )
+        around = frozenset() if element.kind == "select" else outside | before | after
+        for inner in element.groups:
+            require_well_designed(inner, around, before if element.kind == "optional" else frozenset())
 
 
 def require_steady_repeats(form: Node) -> None:

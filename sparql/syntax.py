@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count
 
 import tree_sitter
@@ -125,8 +126,9 @@ class Reader:
             not re.search(r"(?i)(select|distinct|reduced|describe)(\s|#.*)*\*", query) and "_blank" not in query
         )
         self._numbers = count()
+        self.group = cache(self._group)
 
-    def group(self, node: Node) -> list[Element]:
+    def _group(self, node: Node) -> list[Element]:
         elements: list[Element] = []
         for child in children(node):
             if child.type == "triples_block":

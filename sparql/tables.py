@@ -29,7 +29,7 @@ def searched(
     searches = conditions.searches[name]
     texts = dict.fromkeys(each.text for each in searches)
     if all(each.exact for each in searches):
-        if _is_subject(name, group):
+        if is_subject(name, group):
             return _values(name, list(_iris(texts)))
         if _is_object(name, group, _IDENTIFYING, prefixes):
             return _values(name, [str(ox.Literal(text)) for text in texts])
@@ -46,10 +46,10 @@ def searched(
 
 def equals_only_itself(name: str, group: list[Element], prefixes: Mapping[str, str]) -> bool:
     """As an IRI or a string does, and a number does not."""
-    return _is_subject(name, group) or _is_object(name, group, LABELLING + _IDENTIFYING, prefixes)
+    return is_subject(name, group) or _is_object(name, group, LABELLING + _IDENTIFYING, prefixes)
 
 
-def _is_subject(name: str, group: list[Element]) -> bool:
+def is_subject(name: str, group: list[Element]) -> bool:
     """Then it is an IRI. A path may start from a literal."""
     return _always(group, lambda each: variable(each.terms[0]) == name and each.node.type in (*NAMES, "var"))
 

@@ -10,7 +10,7 @@ from itertools import permutations
 import pyoxigraph as ox
 import pytest
 import requests
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import run
 
@@ -231,6 +231,15 @@ def test_a_filter_becomes_a_look_up_and_optional_gets_its_bindings(kb):
         ("?p (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?p HAVING (COUNT(*) > 3) ORDER BY DESC(?n) ?p LIMIT 5", True),
         ("?class (COUNT(?s) AS ?n) { ?s a ?class } GROUP BY ?class", True),
         ("(COUNT(*) AS ?n) { ?s a ?class } GROUP BY (STRLEN(STR(?class)))", True),
+        ("?class (COUNT(DISTINCT ?s) AS ?n) { ?s a ?class } GROUP BY ?class", True),
+        ("DISTINCT ?class { [] a ?class } ORDER BY ?class LIMIT 3", True),
+        ("DISTINCT ?p { ?s ?p ?o }", True),
+        ("DISTINCT * { ?s a ?class }", False),
+        ("DISTINCT ?class { ?s a ?class } ORDER BY ?s ?class LIMIT 1", False),
+        ("?class { ?s a ?class }", False),
+        ("?p (COUNT(DISTINCT ?s) AS ?n) { ?s ?p ?o } GROUP BY ?p", False),
+        ("(COUNT(DISTINCT ?class) AS ?n) { ?s a ?class } GROUP BY ?class", False),
+        ("(COUNT(DISTINCT ?s) AS ?n) { ?s a ?class } GROUP BY (isIRI(?class))", False),
         ("(COUNT(*) AS ?n) { ?s a ?class } VALUES ?class { lime:Lexicon }", False),
         ("(COUNT(*) AS ?n) { ?s a ?class } GROUP BY ?s", False),
         ("(COUNT(DISTINCT ?o) AS ?n) { ?s rdfs:label ?o }", False),
@@ -261,6 +270,9 @@ SEARCHES = [
     "REGEX(STR(?l), ^{}$, 'i')",
     "REGEX(?l, ^{}?)",
     "REGEX(?l, ^{}|b)",
+    "CONTAINS(?l, {})",
+    "CONTAINS(UCASE(STR(?l)), {}) && lang(?l) = 'tr'",
+    "STRENDS(LCASE(?l), {}) || STRSTARTS(?l, 'K')",
 ]
 
 
@@ -281,10 +293,31 @@ def test_a_search_from_the_index_finds_what_a_scan_does(labelled, search, text):
     condition = re.sub(r"\^?\{\}(\$|\?|\|b)?", lambda found: f'"{found[0].format(text)}"', search)
     query = f"SELECT ?s ?l {{ ?s rdfs:label ?l FILTER ({condition}) }}"
     plan = labelled.prepare(query).text
-    assert "VALUES" in plan or "REGEX" in search
+    # A text of one letter may be in so many that a scan is quicker.
+    assert "VALUES" in plan or "REGEX" in search or ("CONTAINS" in search and len(text) == 1)
     assert answer(labelled.store, plan, prefixes=labelled.prefixes) == answer(
         labelled.store, query, prefixes=labelled.prefixes
     )
+
+
+REGEX_PARTS = [*"aaabbßSK .^$?*+|", "{2}", "{0,1}", "[ab]", "[^a]", "[]a]", "(a|b)", "(ab)", "(?i)", "(?x)", "((a)b)"]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.sampled_from(REGEX_PARTS), min_size=1, max_size=4).map("".join), st.sampled_from(["", "i", "x", "q"])
+)
+def test_a_regular_expression_finds_what_a_scan_does(labelled, pattern, flags):
+    query = f'SELECT ?s {{ ?s rdfs:label ?l FILTER REGEX(?l, "{pattern}", "{flags}") }}'
+    plan = labelled.prepare(query).text
+    planned, written = (answer(labelled.store, each, prefixes=labelled.prefixes) for each in (plan, query))
+    assert planned == written
+
+
+def test_a_release_without_the_labels_keys_scans(labelled, tmp_path):
+    engine, query = engine_of(labelled.store, tmp_path), 'SELECT * { ?s rdfs:label ?l FILTER CONTAINS(?l, "ab") }'
+    (tmp_path / "labels.txt").unlink()
+    assert ("VALUES" in labelled.prepare(query).text, "VALUES" in engine.prepare(query).text) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -302,6 +335,17 @@ def test_an_iri_spelt_as_a_string_is_looked_up(labelled, pattern, condition, loo
     assert ("VALUES" in plan) == looked_up
     planned, written = (answer(labelled.store, each, prefixes=labelled.prefixes) for each in (plan, query))
     assert planned == written
+
+
+@pytest.mark.parametrize(
+    "order", ["?e ?s", "DESC(?n) DESC(?e) ?s", "ASC( ?s ) ?e", "?l ?e ?s", "STRLEN(STR(?e)) ?e ?s"]
+)
+def test_a_scan_keeps_its_order(kb, order):
+    pattern = "?e ontolex:sense ?s; rdfs:label ?l . ?s shinar:rank ?n"
+    query = f"SELECT DISTINCT ?e ?s {{ {pattern} }} ORDER BY {order} LIMIT 40 OFFSET 3"
+    plan, store, known = kb.explain(query), kb.store.triples, kb.store.prefixes
+    assert ("CONCAT" in plan, "SELECT *" in plan) == (True, True)
+    assert [*map(tuple, store.query(plan, prefixes=known))] == [*map(tuple, store.query(query, prefixes=known))]
 
 
 def test_a_search_that_finds_nothing_still_counts(kb):
@@ -336,6 +380,23 @@ def test_each_example_has_an_answer_and_the_same_one_unplanned(kb, example):
     assert kb.query(query)
     assert "runs as written" not in (plan := kb.explain(query))
     assert answer(store, plan, prefixes=known) == answer(store, query, prefixes=known)
+
+
+WORKLOAD = dict(each.split("\n", 1) for each in EXAMPLES.with_name("workload.rq").read_text().split("\n## ")[1:])
+
+
+@pytest.mark.parametrize("name", WORKLOAD)
+def test_each_harder_shape_has_the_same_answer_and_starts_from_its_word(kb, name):
+    store, known = kb.store.triples, kb.store.prefixes
+    for word in ('"bank"', '"dog"'):
+        # The order within a group is not defined.
+        query = (
+            WORKLOAD[name].replace('"bank"', word).replace('GROUP_CONCAT(DISTINCT ?word; separator=", ")', "MIN(?word)")
+        )
+        plan = kb.explain(query)
+        assert answer(store, plan, prefixes=known) == answer(store, query, prefixes=known)
+        assert "runs as written" not in plan
+        assert name.startswith("scan") or int(re.search(r"# (\d+)\n", plan)[1]) < 10, plan
 
 
 @pytest.mark.parametrize("tag", ['"fr"', "'it'", '"EN"', '"e"', '"es"@es'])
