@@ -19,11 +19,13 @@ from shinar.sparql.syntax import (
     UnplannableError,
     children,
     declared_prefixes,
+    form_of,
     outermost,
     parse,
     spliced,
     text_of,
     variable,
+    with_a_template,
 )
 
 PREFIXES = {
@@ -119,7 +121,7 @@ _CASES = {
 def in_our_model(query: str, base_iri: str) -> str:
     """A valid query of BabelNet's, as one that binds the same variables from our triples."""
     try:
-        for step in (_long_form, _without_stars):
+        for step in (with_a_template, _long_form, _without_stars):
             query = step(parse(query))
         root = parse(query)
         view = _View(base_iri, declared_prefixes(root, prefixes(base_iri) | PREFIXES), Reader(query, whole_paths=True))
@@ -132,12 +134,8 @@ def in_our_model(query: str, base_iri: str) -> str:
 
 
 def _long_form(root: Node) -> str:
-    """DESCRIBE and CONSTRUCT WHERE, with the patterns that they imply."""
-    form = next(each for each in children(root) if each.type.endswith("_query"))
-    parts = children(form)
-    if form.type == "construct_query" and not any(each.type == "construct_template" for each in parts):
-        group = re.search(r"\{.*\}", text_of(form), re.DOTALL)
-        return spliced(root, [(form, f"CONSTRUCT {group[0] if group else ''} {text_of(form)[9:]}")])
+    """DESCRIBE, with the patterns that it implies."""
+    parts = children(form := form_of(root))
     if form.type != "describe_query":
         return spliced(root, [])
     rest = " ".join(text_of(each) for each in parts if each.type in ("where_clause", "solution_modifier"))

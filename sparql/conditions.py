@@ -16,12 +16,16 @@ T = TypeVar("T")
 
 # Whether the text must come first, and last.
 _PLACES = {"STRSTARTS": (True, False), "STRENDS": (False, True), "CONTAINS": (False, False)}
+_CASES = ("STR", "LCASE", "UCASE")
+_STRICT = (*_CASES, "LANG", "STRLANG", "STRDT", "IRI", "URI", "CONCAT", "REPLACE", "STRBEFORE", "STRAFTER")
 # A part of a regular expression: plain characters of which none may be left out, or something that may be skipped.
 _REGEX_PART = re.compile(
     r"(?P<plain>(?:[^\\.^$?*+()\[\]{}|](?![?*{]))+)|\[[^\\\[\]]+\]|\([^\\()\[\]?][^\\()\[\]]*\)|\{[\d,]+\}|\\[bBdDsSwW.]"
     r"|[^\\()\[\]{}|]|(?P<unknown>.)",
     re.DOTALL,
 )
+
+_ONE_CHOICE = re.compile(r"([^\\()\[\]|]*)\(([^\\()\[\]?]*)\)(?![?*+{])([^\\()\[\]|]*)")
 
 
 class Search(NamedTuple):
@@ -39,8 +43,8 @@ class Conditions(NamedTuple):
     terms: dict[str, list[str]] = {}  # noqa: RUF012
     searches: dict[str, list[Search]] = {}  # noqa: RUF012
     languages: dict[str, list[str]] = {}  # noqa: RUF012
-    # The variables that it equals.
-    twins: dict[str, list[str]] = {}  # noqa: RUF012
+    # Each a variable, and an expression that it equals and that fails until all its own variables are bound.
+    formulas: tuple[tuple[str, Node], ...] = ()
     # The groups that must have a match.
     witnesses: tuple[Node, ...] = ()
 
@@ -49,7 +53,7 @@ class Conditions(NamedTuple):
             self.terms | other.terms,
             self.searches | other.searches,
             self.languages | other.languages,
-            self.twins | other.twins,
+            self.formulas + other.formulas,
             self.witnesses + other.witnesses,
         )
 
@@ -105,26 +109,29 @@ class Filters:
             ranges = self._values(parts[1:])
             return NO_CONDITIONS if any("*" in text_of(each) for each in ranges) else self._one_of(parts[0], ranges)
         if operator in (*_PLACES, "REGEX") and (name := self._spelling_of(parts[0])):
-            texts, flags = self._strings(parts[1:2]), self._strings(parts[2:])
             if operator in _PLACES:
-                searches = [Search(text, *_PLACES[operator]) for text in texts]
+                searches = [Search(text, *_PLACES[operator]) for text in self._strings(parts[1:], any_case=True)]
             else:
-                searches = [_required(text) for text in texts if len(parts) == 2 or flags in ([""], ["i"])]
+                patterns = (
+                    self._strings(parts[1:2]) if self._strings(parts[2:]) in ([""], ["i"]) or not parts[2:] else []
+                )
+                searches = [_required(each) for pattern in patterns for each in _alternatives(pattern)]
             if searches and all(each.text for each in searches):
                 return Conditions(searches={name: searches})
         return NO_CONDITIONS
 
     def _one_of(self, left: Node, values: list[Node]) -> Conditions:
         """That an expression equals one of some values."""
-        left, values, texts = self._bare(left), self._values(values), self._strings(values)
-        if left.type == "var" and [each.type for each in values] == ["var"]:
-            return Conditions(twins={text_of(left)[1:]: [text_of(values[0])[1:]]})
+        left, texts = self._bare(left), self._strings(values)
         if left.type == "var":
-            return self.listing(text_of(left)[1:], values)
+            formulas = tuple((text_of(left)[1:], each) for each in values if len(values) == 1 and _is_strict(each))
+            listed = self.listing(text_of(left)[1:], self._values(values))
+            return listed if listed.terms else Conditions(formulas=formulas)
+        values = self._values(values)
         of_a_variable = bool(children(left)) and (inner := self._bare(children(left)[0])).type == "var"
-        if texts and (name := self._spelling_of(left)):
-            exact = of_a_variable and _operator(left) == "STR"
-            return Conditions(searches={name: [Search(text, True, True, exact) for text in texts]})
+        if (name := self._spelling_of(left)) and (spellings := self._strings(values, any_case=True)):
+            exact = bool(texts) and of_a_variable and _operator(left) == "STR"
+            return Conditions(searches={name: [Search(text, True, True, exact) for text in spellings]})
         if texts and of_a_variable and _operator(left) == "LANG":
             return Conditions(languages={text_of(inner)[1:]: list(map(text_of, values))})
         return NO_CONDITIONS
@@ -135,8 +142,9 @@ class Filters:
             value for each in nodes for value in (each.type == "var" and self._listed.get(text_of(each)[1:])) or [each]
         ]
 
-    def _strings(self, nodes: list[Node]) -> list[str]:
+    def _strings(self, nodes: list[Node], *, any_case: bool = False) -> list[str]:
         """None of them, unless all are strings."""
+        nodes = list(map(self._uncased, nodes)) if any_case else nodes
         terms = [each.type == "rdf_literal" and constant(text_of(each), self._prefixes) for each in self._values(nodes)]
         return [each.value for each in terms if isinstance(each, ox.Literal)] if all(terms) else []
 
@@ -145,11 +153,28 @@ class Filters:
             return self._bare(self._bound[text_of(node)[1:]])
         return self._bare(children(node)[0]) if node.type == "bracketted_expression" else node
 
+    def _uncased(self, node: Node) -> Node:
+        while _operator(node := self._bare(node)) in _CASES:
+            node = children(node)[0]
+        return node
+
     def _spelling_of(self, node: Node) -> str | None:
         """The variable whose text an expression is, in some case."""
-        while _operator(node := self._bare(node)) in ("STR", "LCASE", "UCASE"):
-            node = children(node)[0]
-        return text_of(node)[1:] if node.type == "var" else None
+        return text_of(node)[1:] if (node := self._uncased(node)).type == "var" else None
+
+
+def _is_strict(node: Node) -> bool:
+    if node.type in ("var", *CONSTANTS):
+        return True
+    return (node.type in ("expression_list", "bracketted_expression") or _operator(node) in _STRICT) and all(
+        map(_is_strict, children(node))
+    )
+
+
+def _alternatives(pattern: str) -> list[str]:
+    if choice := _ONE_CHOICE.fullmatch(pattern):
+        return [choice[1] + each + choice[3] for each in choice[2].split("|")]
+    return [pattern] if re.search(r"[\\(\[]", pattern) else pattern.split("|")
 
 
 def _required(pattern: str) -> Search:

@@ -13,7 +13,8 @@ from shinar.sparql.syntax import NAMES, Element, Node, children, text_of, variab
 
 Term = ox.NamedNode | ox.Literal
 
-_STRING = re.compile(r"""(?:"([^"\\]*)"|'([^'\\]*)')(?:@([A-Za-z0-9-]+))?""")
+_STRING = re.compile(r'''("""|\'{3}|"|')((?:(?!\1)[^\\]|\\[tbnrf"'\\])*)\1(?:@([A-Za-z0-9-]+))?''')
+_ESCAPED = dict(zip("tbnrf", "\t\b\n\r\f", strict=True))
 _ABSENT = Predicate(0, 0.0, 0.0, {})
 # For a variable in the predicate's place.
 _FAN_OUT, _FAN_IN = 20.0, 50.0
@@ -23,12 +24,13 @@ _DEPTH = 6
 
 
 def constant(term: str, prefixes: Mapping[str, str]) -> Term | None:
-    """An IRI or a string, if it is spelt with no escape and no relative address."""
+    """An IRI or a string, if it is spelt with no datatype and no relative address."""
     with suppress(ValueError, KeyError):
         if term == "a":
             return ox.NamedNode(TYPE)
         if string := _STRING.fullmatch(term):
-            return ox.Literal(string[1] or string[2] or "", language=string[3])
+            text = re.sub(r"\\(.)", lambda escape: _ESCAPED.get(escape[1], escape[1]), string[2])
+            return ox.Literal(text, language=string[3])
         if term.startswith("<"):
             return ox.NamedNode(term[1:-1])
         prefix, colon, local = term.partition(":")

@@ -10,6 +10,8 @@ from shinar.sparql.syntax import BARRIERS, FRESH_EACH_TIME, Element, text_of
 _STARTS = 3
 # An OPTIONAL drops no row, so it waits for the patterns that may.
 _PATIENCE = 100
+# A pattern that shares no variable with those before it makes each later one run again for each of its rows.
+_DETOUR = 10
 
 
 class Scope(NamedTuple):
@@ -18,8 +20,8 @@ class Scope(NamedTuple):
     likely: frozenset[str] = frozenset()
 
     def after(self, element: Element) -> "Scope":
-        binds = element.variables if element.kind not in ("minus", "absent") else frozenset()
-        return Scope(self.possible | binds, self.likely | binds)
+        binds = {"minus": (), "absent": (), "formula": element.terms}.get(element.kind, element.variables)
+        return Scope(self.possible.union(binds), self.likely.union(binds))
 
 
 class Step(NamedTuple):
@@ -39,6 +41,10 @@ def ordered(elements: list[Element], scope: Scope, step_of: Callable[[Element, S
     """Greedy by the fewest rows, from the start that makes the least work."""
     waits = _waits(elements)
 
+    def delay(element: Element, reached: Scope) -> float:
+        apart = reached.likely and not element.variables & reached.likely
+        return step_of(element, reached).rows * (_PATIENCE if element.kind == "optional" else _DETOUR if apart else 1)
+
     def candidates(order: list[Element], reached: Scope) -> list[Element]:
         done, bound = set(order), certain(order) if any(waits.values()) else frozenset()
         ready = (
@@ -46,9 +52,7 @@ def ordered(elements: list[Element], scope: Scope, step_of: Callable[[Element, S
             for each in elements
             if each not in done and all(other in done or shared <= bound for other, shared in waits[each])
         )
-        return sorted(
-            ready, key=lambda each: step_of(each, reached).rows * (_PATIENCE if each.kind == "optional" else 1)
-        )
+        return sorted(ready, key=lambda each: delay(each, reached))
 
     def from_start(element: Element) -> Order:
         order, rows, work, reached = [], 1.0, 0.0, scope

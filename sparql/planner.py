@@ -12,13 +12,13 @@ from shinar.sparql import scans, tables
 from shinar.sparql.conditions import NO_CONDITIONS, Conditions, Filters
 from shinar.sparql.counts import counted
 from shinar.sparql.estimates import Estimator
+from shinar.sparql.negation import require_steady_repeats, with_variables_for_sets
 from shinar.sparql.ordering import Scope, Step, ordered
 from shinar.sparql.scopes import (
     certain,
     grouping,
     is_a_test,
     mentioned,
-    require_steady_repeats,
     require_well_designed,
     takes_bindings,
     with_distinct_names,
@@ -34,18 +34,21 @@ from shinar.sparql.syntax import (
     children,
     columns_of,
     declared_prefixes,
+    form_of,
     outermost,
     parse,
     spliced,
     text_of,
     variable,
     variables_in,
+    with_a_template,
 )
 
 _MOST_PATTERNS = 60
 _UNKNOWN_ROWS = 1000
 # A group that makes less work is not worth a search of the labels, a second run of an EXISTS, or a scan's rewrites.
 _MUCH_WORK = 2000
+_NEVER = 1e100
 _NEEDLESS = Step("", 1.0, 0.0, True)
 
 
@@ -62,18 +65,13 @@ def plan(
 ) -> Plan:
     """Raises UnplannableError. Without `whole_store`, the request names graphs of its own."""
     try:
-        root = parse(query)
-        # Blank nodes and the middles of paths become variables, which a star would show.
-        if columns and (stars := [each for each in _form(root).children[0].children if each.type == "*"]):
-            root = parse(query := spliced(root, [(stars[0], f" {columns} ")]))
-        if next(outermost(root, "sub_select"), None) and "_own" not in query:
-            root = parse(query := with_distinct_names(root))
-        require_steady_repeats(_form(root))
-        declared, reader = declared_prefixes(root, prefixes), Reader(query)
+        query = _normal(query, columns)
+        root, reader = parse(query), Reader(query)
+        declared = declared_prefixes(root, prefixes)
         if whole_store and (text := counted(root, estimator.statistics, declared, reader)):
             return Plan(text, 1, False)
         planning = _Planning(estimator, declared, reader)
-        step = planning.within(root, Scope())
+        step = planning.query(root, Scope())
         return Plan(step.text, step.work, planning.general)
     except RecursionError as error:
         raise UnplannableError("it is nested too deeply") from error
@@ -82,8 +80,18 @@ def plan(
         raise UnplannableError("the planner does not know its form") from error
 
 
-def _form(root: Node) -> Node:
-    return [each for each in children(root) if each.type.endswith("_query")][-1]
+def _normal(query: str, columns: str) -> str:
+    """The same query, in a form that has fewer exceptions."""
+    root = parse(with_a_template(parse(query)))
+    # Blank nodes and the middles of paths become variables, which a star would show.
+    stars = [each for each in form_of(root).children[0].children if each.type == "*" and columns]
+    query = spliced(root, [(each, f" {columns} ") for each in stars])
+    if next(outermost(root, "sub_select"), None) and "_own" not in query:
+        query = with_distinct_names(parse(query))
+    if next(outermost(root, "path_negated_property_set"), None):
+        query = with_variables_for_sets(parse(query), Reader(query))
+        require_steady_repeats(form_of(parse(query)))
+    return query
 
 
 @dataclass
@@ -98,22 +106,34 @@ class _Planning:
         self._tables: dict[Element, Step] = {}
         self._much = min(_MUCH_WORK, self.estimator.statistics.triples / 1000)
 
-    def within(self, node: Node, scope: Scope) -> Step:
-        """A query or an expression, with its groups planned."""
+    def query(self, node: Node, scope: Scope) -> Step:
+        """A query or a subquery, with its groups planned."""
+        form = node if node.type == "sub_select" else form_of(node)
+        where = [children(each)[0] for each in children(form) if each.type == "where_clause"]
+        if not where:
+            return Step(spliced(node, []), 1, 1, False)
         after = [children(each)[0] for each in children(node) if each.type == "values_clause"]
-        outside = scope.possible.union(*(variables_in(text_of(each)) for each in after))
-        planned, rows, work = [], 1.0, 0.0
-        for group in outermost(node, "group_graph_pattern"):
-            # Only the body of an EXISTS has an outer scope here, and its filters are meant to see that.
-            require_well_designed(elements := self.reader.group(group), outside, scope.possible)
-            query = group.parent.parent if group.parent and group.parent.type == "where_clause" else None
-            known = self._listed(query, after[0]) if query and after else NO_CONDITIONS
-            step = self._group(elements, scope, known, whole=bool(query and scans.reads_every_row(query)))
-            if query and step.rows > self._much:
-                planned += scans.sort_keys(query, elements)
-            rows, work = step.rows if query else rows, work + step.work + step.rows
-            planned.append((group, step.text))
-        return Step(spliced(node, planned), rows, work, False)
+        group = self.reader.group(where[0])
+        require_well_designed(group, scope.possible.union(*(variables_in(text_of(each)) for each in after)))
+        known = self._listed(form, after[0]) if after else NO_CONDITIONS
+        step = self._group(group, scope, known, whole=scans.reads_every_row(form))
+        # The EXISTS in its other clauses see its rows.
+        others = [each for each in outermost(node, "group_graph_pattern") if each != where[0]]
+        seen = variables_in(spliced(node, [(each, "") for each in others]))
+        tests = [(each, self._exists(each, Scope(seen, mentioned(group)))) for each in others]
+        keys = scans.sort_keys(form, group) if step.rows > self._much else []
+        text = spliced(node, [(where[0], step.text), *keys, *((each, test.text) for each, test in tests)])
+        return Step(text, step.rows, step.work + step.rows * (1 + sum(test.work for _, test in tests)), False)
+
+    def _expression(self, node: Node, scope: Scope) -> Step:
+        tests = [(each, self._exists(each, scope)) for each in outermost(node, "group_graph_pattern")]
+        text = spliced(node, [(each, test.text) for each, test in tests])
+        return Step(text, 1.0, sum(test.work for _, test in tests), False)
+
+    def _exists(self, body: Node, scope: Scope) -> Step:
+        # Its filters are meant to see the outer variables.
+        require_well_designed(group := self.reader.group(body), scope.possible, scope.possible)
+        return self._group(group, scope)
 
     def _listed(self, query: Node, block: Node) -> Conditions:
         """A VALUES after a query says as much as a filter does, but of grouped rows only by their keys."""
@@ -167,39 +187,45 @@ class _Planning:
             if each.kind != "filter"
         ]
         free = certain(patterns) - scope.possible
-        for name in sorted(free & conditions.terms.keys()):
-            self._add(patterns, [name], tables.listed(name, conditions.terms[name]))
-        for name, (twin, *others) in conditions.twins.items():
-            pair = {name, twin}
-            if not others and len(pair & certain(patterns)) == 2 and pair & free:
-                if any(tables.equals_only_itself(each, patterns, self.prefixes) for each in pair):
-                    self._add(patterns, [name, twin], None)
-        best, known = ordered(patterns, scope, self._step), len(patterns)
-        if best.work > self._much:
-            for name in sorted(free & conditions.searches.keys()):
-                if table := tables.searched(name, conditions, patterns, self.estimator.labels, self.prefixes):
-                    self.general = False
-                    self._add(patterns, [name], table)
-            for name, table in self._witnessed(conditions, patterns, scope):
-                self._add(patterns, [name], table)
-        if len(patterns) > known:
-            best = min(ordered(patterns, scope, self._step), best, key=lambda each: each.work)
+        listed = ((name, tables.listed(name, terms)) for name, terms in conditions.terms.items() if name in free)
+        helpers = [self._table(name, table, patterns) for name, table in listed]
+        helpers += [
+            Element("formula", value, variables_in(text_of(value)) | {name}, (name,))
+            for name, value in conditions.formulas
+            if name in free and tables.is_exact(name, value, patterns, self.prefixes)
+        ]
+        best = ordered(patterns + helpers, scope, self._step)
+        if best.work > self._much and (
+            found := [*self._searched(conditions, patterns, free), *self._witnessed(conditions, patterns, scope)]
+        ):
+            helpers += [self._table(name, table, patterns) for name, table in found]
+            best = min(ordered(patterns + helpers, scope, self._step), best, key=lambda each: each.work)
         return best.elements
 
-    def _add(self, patterns: list[Element], names: list[str], table: Step | None) -> None:
-        """It goes where its variables are first sure to be bound. With no table, it says that the two are equal."""
-        place = next(place for place in range(len(patterns)) if certain(patterns[: place + 1]).issuperset(names))
-        element = Element("table" if table else "twins", patterns[place].node, frozenset(names))
-        patterns.insert(place + 1, element)
-        if table:
-            self._tables[element] = table
+    def _table(self, name: str, table: Step, patterns: list[Element]) -> Element:
+        self._tables[element := Element("table", patterns[0].node, frozenset([name]))] = table
+        return element
+
+    def _searched(
+        self, conditions: Conditions, patterns: list[Element], free: frozenset[str]
+    ) -> Iterator[tuple[str, Step]]:
+        for name in sorted(free & conditions.searches.keys()):
+            if table := tables.searched(name, conditions, patterns, self.estimator.labels, self.prefixes):
+                self.general = False
+                yield name, table
 
     def _witnessed(self, conditions: Conditions, patterns: list[Element], scope: Scope) -> Iterator[tuple[str, Step]]:
-        """The values that the body of an EXISTS has for an outer variable."""
-        for node in conditions.witnesses:
-            body, outer = self.reader.group(node), scope.possible | mentioned(patterns)
+        """The values that a group has for an outer variable, if it must match: an EXISTS, or a filtered OPTIONAL."""
+        nodes, outer = list(conditions.witnesses), scope.possible | mentioned(patterns)
+        for each in (each for each in patterns if each.kind == "optional"):
+            own = each.variables - scope.possible - mentioned([other for other in patterns if other is not each])
+            if own & {*conditions.terms, *conditions.searches}:
+                nodes += children(each.node)
+        for node in nodes:
+            body = self.reader.group(node)
+            body = [each for each in body if each.kind != "filter" or each.variables & outer <= certain(body)]
             if takes_bindings(body, outer) and not FRESH_EACH_TIME.search(text_of(node)):
-                step = self._group(body, Scope(scope.possible))
+                step = self._group(body, Scope(scope.possible), conditions._replace(formulas=(), witnesses=()))
                 for name in sorted(certain(body) & certain(patterns) - scope.possible):
                     yield name, step._replace(text=f"{{ SELECT DISTINCT ?{name} {step.text} }}")
 
@@ -217,15 +243,13 @@ class _Planning:
                 return Step(" ".join(element.terms), rows, rows, True)
             case "table":
                 return _NEEDLESS if scope.possible else self._tables[element]
-            case "twins":
-                if len(scope.possible) == 2:
-                    return _NEEDLESS
-                known, other = sorted(sorted(element.variables), key=lambda name: name not in scope.possible)
-                return Step(
-                    f"BIND (?{known} AS ?{other})",
-                    1 if scope.likely else self.estimator.statistics.triples**2,
-                    1,
-                    False,
+            case "formula":
+                [name] = element.terms
+                rows = 1.0 if element.variables - {name} <= scope.likely else _NEVER
+                return (
+                    _NEEDLESS
+                    if name in scope.possible
+                    else Step(f"BIND ({text_of(element.node)} AS ?{name})", rows, 1, False)
                 )
             case "union" | "optional" | "minus":
                 return self._nested(element, scope)
@@ -237,7 +261,7 @@ class _Planning:
                     inner = self._group(element.groups[0], scope)
                     where = children(children(element.node)[1])[0]
                     return inner._replace(text=spliced(element.node, [(where, inner.text)]))
-                step = self.within(element.node, Scope(scope.possible & certain([element])))
+                step = self.query(element.node, Scope(scope.possible & certain([element])))
                 limits = [
                     int(text_of(children(each)[0])) for each in outermost(children(element.node)[-1], "limit_clause")
                 ]
@@ -248,7 +272,7 @@ class _Planning:
                 rows = max([1, *map(len, element.columns.values())])
                 step = Step(element.terms[0], rows, rows, False)
             case "bind" | "filter":
-                step = self.within(element.node, scope)
+                step = self._expression(element.node, scope)
             case _:
                 step = Step(text_of(element.node), _UNKNOWN_ROWS, _UNKNOWN_ROWS, False)
         return step._replace(rows=1.0) if scope.likely else step

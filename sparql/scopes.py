@@ -1,6 +1,5 @@
 """Which variables a pattern binds, and when it may be given the bindings of the patterns around it."""
 
-import re
 from collections import Counter
 
 from shinar.sparql.syntax import (
@@ -14,9 +13,6 @@ from shinar.sparql.syntax import (
     spliced,
     text_of,
 )
-
-_KIND_TEST = re.compile(r"is[a-z]+\s*\(", re.IGNORECASE)
-_AS_A_SET = re.compile(r"(select\s+distinct|ask|describe|construct)\b", re.IGNORECASE)
 
 
 def certain(group: list[Element]) -> frozenset[str]:
@@ -103,7 +99,7 @@ def takes_bindings(group: list[Element], outer: frozenset[str], *, own_filters: 
 
 
 def require_well_designed(group: list[Element], outside: frozenset[str], seen: frozenset[str] = frozenset()) -> None:
-    """That no OPTIONAL or filter has a variable of an outer or later pattern which its own group may leave unbound.
+    """That no OPTIONAL, MINUS or filter has a variable of an outer or later pattern that its group may leave unbound.
 
     On other queries Oxigraph's answer depends on the order that it happens to take. An OPTIONAL's filters have `seen`.
     """
@@ -113,42 +109,11 @@ def require_well_designed(group: list[Element], outside: frozenset[str], seen: f
         before = mentioned(patterns[:place])
         after = mentioned([each for each in patterns[place + 1 :] if each.kind not in BARRIERS])
         exposed = element.variables & ((outside | after) - seen if element.kind == "filter" else outside | after)
-        if element.kind in ("optional", "filter") and not exposed <= certain(patterns[:place]):
-            raise UnplannableError("an OPTIONAL or a filter has a variable that is bound only outside it")
+        if element.kind in ("optional", "minus", "filter") and not exposed <= certain(patterns[:place]):
+            raise UnplannableError("an OPTIONAL, MINUS or filter has a variable that is bound only outside it")
         around = frozenset() if element.kind == "select" else outside | before | after
         for inner in element.groups:
             require_well_designed(inner, around, before if element.kind == "optional" else frozenset())
-
-
-def require_steady_repeats(form: Node) -> None:
-    """Oxigraph matches a negated property set once for each triple, but only once in all if both its ends are bound.
-
-    So the order of the patterns must not matter: repeats do not count, or nothing else can bind the object.
-    """
-    text, head = text_of(form), text_of(form.children[0])
-    negated = list(outermost(form, "path_negated_property_set")) if "!" in text else []
-    if not negated:
-        return
-    counting = next(outermost(form, "aggregate"), None) or next(outermost(form, "sub_select"), None)
-    counting = (
-        counting
-        or FRESH_EACH_TIME.search(text)
-        or (head.lower() != "select" and re.search(r"(?i)limit|offset|_:|\[", text))
-    )
-    if _AS_A_SET.match(text) and not counting:
-        return
-    patterns = (each for each in children(form) if each.type == "where_clause")
-    uses = Counter(
-        text_of(each)[1:]
-        for part in (*patterns, *filter(None, [form.next_named_sibling]))
-        for each in outermost(part, "var")
-        if not _KIND_TEST.match(text_of(each.parent or each))
-    )
-    for each in negated:
-        objects = each.parent and each.parent.next_named_sibling
-        alone = objects and objects.type == "object_list" and children(objects)
-        if not alone or not all(end.type == "var" and uses[text_of(end)[1:]] == 1 for end in alone):
-            raise UnplannableError("the order of its patterns may change how often a negated property set matches")
 
 
 def with_distinct_names(root: Node) -> str:

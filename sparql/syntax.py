@@ -36,7 +36,7 @@ class UnplannableError(Exception):
 
 @dataclass(slots=True, eq=False)
 class Element:
-    """Of a group. `kind` is triple, select, other, one of _KINDS' values, or the planner's table, twins or absent."""
+    """Of a group. `kind` is triple, select, other, one of _KINDS' values, or the planner's table, formula or absent."""
 
     kind: str
     node: Node
@@ -89,6 +89,19 @@ def spliced(node: Node, replacements: list[tuple[Node, str]]) -> str:
     return "".join(parts) + source[done:].decode()
 
 
+def form_of(root: Node) -> Node:
+    return [each for each in children(root) if each.type.endswith("_query")][-1]
+
+
+def with_a_template(root: Node) -> str:
+    """CONSTRUCT WHERE in its long form."""
+    form = form_of(root)
+    if form.type != "construct_query" or any(each.type == "construct_template" for each in form.children):
+        return spliced(root, [])
+    triples = "".join(text_of(each) for each in children(form) if each.type == "triples_template")
+    return spliced(root, [(form.children[0], f"CONSTRUCT {{ {triples}\n}}")])
+
+
 def declared_prefixes(root: Node, known: Mapping[str, str]) -> dict[str, str]:
     prologue = [each for each in root.named_children if each.type == "prologue"]
     pairs = (map(text_of, children(each)) for part in prologue for each in outermost(part, "prefix_declaration"))
@@ -122,7 +135,7 @@ class Reader:
     def __init__(self, query: str, *, whole_paths: bool = False) -> None:
         self._whole_paths = whole_paths
         # A blank node cannot be shared between groups, so it becomes a variable, which a star would show.
-        self._may_name = (
+        self.may_name = (
             not re.search(r"(?i)(select|distinct|reduced|describe)(\s|#.*)*\*", query) and "_blank" not in query
         )
         self._numbers = count()
@@ -136,7 +149,7 @@ class Reader:
                 continue
             kind = "select" if child.type == "sub_select" else _KINDS.get(child.type, "other")
             text = text_of(child)
-            if "_:" in text and not self._may_name:
+            if "_:" in text and not self.may_name:
                 raise UnplannableError("it has blank nodes and selects every variable")
             element = Element(kind, child, variables_in(text))
             parts = children(child)
@@ -172,7 +185,7 @@ class Reader:
         if not self._whole_paths and path.type == "path_element" and not kinds & {"path_mod", "!"}:
             start, end = (end, start) if "path_inverse" in kinds else (start, end)
             self._steps(start, parts[-1], end, into)
-        elif not self._whole_paths and self._may_name and path.type == "binary_path" and _is_sequence(path):
+        elif not self._whole_paths and self.may_name and path.type == "binary_path" and _is_sequence(path):
             self._steps(start, parts[0], middle := f"?_blank{next(self._numbers)}", into)
             self._steps(middle, parts[-1], end, into)
         else:
@@ -184,7 +197,7 @@ class Reader:
             raise UnplannableError("it has a collection")
         if node.type not in ("blank_node_label", "anon", "blank_node_property_list"):
             return text_of(node)
-        if not self._may_name:
+        if not self.may_name:
             raise UnplannableError("it has blank nodes and selects every variable")
         if node.type == "blank_node_label":
             return f"?_blank_{text_of(node).encode().hex()}"

@@ -10,7 +10,7 @@ from shinar.sparql.conditions import Conditions
 from shinar.sparql.estimates import constant
 from shinar.sparql.labels import LABELLING, Labels
 from shinar.sparql.ordering import Step
-from shinar.sparql.syntax import NAMES, Element, last_steps, variable
+from shinar.sparql.syntax import NAMES, Element, Node, last_steps, text_of, variable
 
 # The emitter writes their objects as strings with no language.
 _IDENTIFYING = (NAMESPACES["dcterms"] + "identifier",)
@@ -44,9 +44,10 @@ def searched(
     return _values(name, list(terms))
 
 
-def equals_only_itself(name: str, group: list[Element], prefixes: Mapping[str, str]) -> bool:
-    """As an IRI or a string does, and a number does not."""
-    return is_subject(name, group) or _is_object(name, group, LABELLING + _IDENTIFYING, prefixes)
+def is_exact(name: str, value: Node, group: list[Element], prefixes: Mapping[str, str]) -> bool:
+    """Whether a variable equals a value only as the same term. An IRI or a string does, and a number does not."""
+    names = [name, *filter(None, [variable(text_of(value))])]
+    return any(is_subject(each, group) or _is_object(each, group, LABELLING + _IDENTIFYING, prefixes) for each in names)
 
 
 def is_subject(name: str, group: list[Element]) -> bool:

@@ -35,7 +35,9 @@ SUBQUERIES = [
     "(COUNT(?c) AS ?k) %s",
     "?a %s ORDER BY (STR(?a)) (DATATYPE(?a)) ?a LIMIT 2",
 ]
+FORMULAS = ["IRI(STR(%s))", "STRLANG(STR(%s), 'en')", f"COALESCE(%s, {NODES[0]})", "CONCAT(LCASE(%s), '')"]
 HEADS = [
+    f"SELECT ?a ?b (EXISTS {{ ?a {VERBS[0]} ?c . ?c {VERBS[1]} ?d FILTER (?d = ?b) }} AS ?n) %s",
     "SELECT * %s",
     "SELECT ?a ?b ?c ?d %s",
     "SELECT ?a ?b ?c ?d %s",
@@ -74,7 +76,7 @@ class Queries:
     def triple(self):
         p, q = self.one(VERBS), self.one(VERBS)
         paths = [f"{p}/{q}", f"^{p}", f"({p}|{q})", f"{p}+", f"{p}*", f"{p}?", f"^({p}/^{q})/{p}?", f"{q}|{p}/{q}"]
-        verb = self.one([p] * 28, [LABEL] * 5, ["?v", f"!{p}", f"!({p}|^{q})", f"{p}/{LABEL}"], paths)
+        verb = self.one([p] * 28, [LABEL] * 5, ["?v", f"!{p}", f"!({p}|a)", f"!({p}|^{q})", f"{p}/{LABEL}"], paths)
         value = self.one(VARIABLES * 6, NODES, LITERALS, [f"[ {q} {self.one(VARIABLES)} ]", f"?y{self.fresh}"])
         return f"{self.one(VARIABLES * 4, NODES)} {verb} {value}{self.one([''] * 6, [f' ; {q} ?d', ' , ?b'])} ."
 
@@ -110,6 +112,7 @@ class Queries:
             f"!bound({a})",
             f"!({a} = {term})",
             f"{a} = {b}",
+            f"{a} = {self.one(FORMULAS) % b}",
             f"sameTerm({a}, {b}) && {a} != {term}",
             f"STR({a}) = {self.one(STRINGS, VARIABLES)}",
             f"{self.one(['CONTAINS', 'STRENDS', 'STRSTARTS'])}({a}, {self.one(STRINGS, VARIABLES)})",
@@ -271,6 +274,8 @@ SEARCHES = [
     "REGEX(?l, ^{}?)",
     "REGEX(?l, ^{}|b)",
     "CONTAINS(?l, {})",
+    "LCASE(STR(?l)) = LCASE({})",
+    "STR(?l) = UCASE({})",
     "CONTAINS(UCASE(STR(?l)), {}) && lang(?l) = 'tr'",
     "STRENDS(LCASE(?l), {}) || STRSTARTS(?l, 'K')",
 ]
@@ -300,7 +305,23 @@ def test_a_search_from_the_index_finds_what_a_scan_does(labelled, search, text):
     )
 
 
-REGEX_PARTS = [*"aaabbßSK .^$?*+|", "{2}", "{0,1}", "[ab]", "[^a]", "[]a]", "(a|b)", "(ab)", "(?i)", "(?x)", "((a)b)"]
+REGEX_PARTS = [
+    *"aaabbßSK .^$?*+|",
+    "{2}",
+    "{0,1}",
+    "[ab]",
+    "[^a]",
+    "[]a]",
+    "(a|b)",
+    "(ab)",
+    "(?i)",
+    "(?x)",
+    "((a)b)",
+    r"\\b",
+    r"\\.",
+    r"\\x61",
+    r"\n",
+]
 
 
 @settings(max_examples=400)
@@ -346,6 +367,15 @@ def test_a_scan_keeps_its_order(kb, order):
     plan, store, known = kb.explain(query), kb.store.triples, kb.store.prefixes
     assert ("CONCAT" in plan, "SELECT *" in plan) == (True, True)
     assert [*map(tuple, store.query(plan, prefixes=known))] == [*map(tuple, store.query(query, prefixes=known))]
+
+
+@pytest.mark.parametrize("word", ['"""a"""', "'''a'''@en", r'"a\'"', '"a"^^xsd:string', 'STRLANG("a", "tr")'])
+def test_a_word_is_looked_up_however_it_is_spelt(labelled, word):
+    query = f"CONSTRUCT {{ ?s rdfs:label ?l }} {{ ?s rdfs:label ?l FILTER (?l = {word}) }}"
+    plan = labelled.prepare(query).text
+    assert "LATERAL { ?s rdfs:label ?l }" in plan
+    planned, written = (answer(labelled.store, each, prefixes=labelled.prefixes) for each in (plan, query))
+    assert planned == written
 
 
 def test_a_search_that_finds_nothing_still_counts(kb):
