@@ -47,14 +47,13 @@ def filled(shape: str, synset: Synset, prefixes: dict[str, str]) -> str:
 
 
 def shuffled(shape: str, seed: int) -> str:
-    """With its outermost triple patterns in another order."""
-    lines = shape.splitlines()
-    places = [number for number, line in enumerate(lines) if re.fullmatch(r"  [?s].* \.", line)]
-    for place, line in zip(
-        places, random.Random(seed).sample([lines[each] for each in places], len(places)), strict=True
-    ):
-        lines[place] = line
-    return "\n".join(lines)
+    """With each run of its outermost triple patterns in another order."""
+
+    def mixed(run: re.Match[str]) -> str:
+        lines = run[0].splitlines(keepends=True)
+        return "".join(random.Random(seed).sample(lines, len(lines)))
+
+    return re.sub(r"(?m)(^  [?s].* \.\n)+", mixed, shape)
 
 
 def ask(connection: http.client.HTTPConnection, query: str, **more: str) -> tuple[float, int | None]:
@@ -158,6 +157,14 @@ def orders(kb: shinar.KnowledgeBase, shapes: dict[str, str], synsets: list[Synse
         report(f"the slowest order of a query to its fastest, in {worst}", worst=spreads[worst], shapes=len(spreads))
 
 
+def read_through(*paths: Path) -> None:
+    """So that neither server waits for the disk."""
+    for path in paths:
+        with path.open("rb") as file:
+            while file.read(1 << 20):
+                pass
+
+
 def main(folder: str, peer: Path, names: str = "") -> None:
     kb = shinar.open(folder)
     count = len(kb.index.ids)
@@ -165,6 +172,7 @@ def main(folder: str, peer: Path, names: str = "") -> None:
     synsets = (each for each in every if each.pos == "n" and len(each.translations()) > 10)
     sets = [{name: shape for name, shape in each.items() if re.search(names, name)} for each in (SHAPES, HARDER)]
     with virtuoso(folder, peer) as theirs, served(folder, "--workers", "1") as ours:
+        read_through(peer / "virtuoso.db", *(kb.export.parent / "store").glob("*.sst"))
         query = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
         fields = {"query": query, "default-graph-uri": GRAPH, "format": "json"}
         [row] = requests.get(f"http://127.0.0.1:{theirs[1]}/sparql", fields).json()["results"]["bindings"]

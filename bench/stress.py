@@ -1,6 +1,6 @@
 """A minute of 64 clients, a quarter of which send cross products and deep nesting, or hang up.
 
-python bench/stress.py KB
+python bench/stress.py KB [SECONDS]
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from measure import report, served
 import shinar
 from shinar.api import Synset
 
-SECONDS, CLIENTS, HOSTILE = 60, 64, 16
+CLIENTS, HOSTILE = 64, 16
 PRODUCT = "SELECT * { ?a ?b ?c. ?d ?e ?f }"
 # Each with the time after which its client hangs up.
 ABUSES = [
@@ -79,7 +79,7 @@ def memory(pid: int) -> tuple[float, float]:
     return found[0], found[1]
 
 
-async def main(folder: str) -> None:
+async def main(folder: str, seconds: int = 60) -> None:
     kb = shinar.open(folder)
     synsets = [kb.synset(kb.index.ids[each]) for each in random.Random(0).sample(range(len(kb.index.ids)), 20_000)]
     times: list[float] = []
@@ -88,14 +88,14 @@ async def main(folder: str) -> None:
         servers = psutil.Process(pid).children()
         clients = [look_up(port, synsets, times, seen) for _ in range(CLIENTS - HOSTILE)]
         tasks = list(map(asyncio.create_task, clients + [abuse(port, seen) for _ in range(HOSTILE)]))
-        for second in range(10, SECONDS + 1, 10):
+        for second in range(10, seconds + 1, 10):
             await asyncio.sleep(10)
             report(f"memory after {second} s", **dict(zip(("servers_mb", "workers_mb"), memory(pid), strict=True)))
         broken = sum(not task.cancel() for task in tasks)
         report("answers", **seen, broken_clients=broken, dead_servers=sum(not each.is_running() for each in servers))
     median, high = np.percentile(times, [50, 99]) * 1000
-    report("look-ups", a_second=len(times) / SECONDS, median_ms=median, percentile_99_ms=high)
+    report("look-ups", a_second=len(times) / seconds, median_ms=median, percentile_99_ms=high)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1]))
+    asyncio.run(main(sys.argv[1], *map(int, sys.argv[2:])))

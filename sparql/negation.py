@@ -28,7 +28,7 @@ _AS_A_SET = re.compile(r"(select\s+distinct|ask|describe|construct)\b", re.IGNOR
 def with_variables_for_sets(root: Node, reader: Reader) -> str:
     """Each set that Oxigraph would reach from one end alone, as a variable and a filter."""
     where = next(outermost(form_of(root), "where_clause"), None)
-    if not where or not reader.may_name or "_negated" in text_of(root) or form_of(root).next_named_sibling:
+    if not where or not reader.may_name or "_negated" in text_of(root) or children(root)[-1].type == "values_clause":
         return spliced(root, [])
     group = children(where)[0]
     patterns = [each for each in reader.group(group) if each.kind != "filter"]
@@ -63,15 +63,15 @@ def _is_a_bridge(triple: Element, patterns: list[Element]) -> bool:
     return bool(start and end) and end not in reached
 
 
-def require_steady_repeats(form: Node) -> None:
+def require_steady_repeats(root: Node) -> None:
     """That the order of the patterns cannot matter: repeats do not count, or nothing else can bind a set's object."""
-    text = text_of(form)
+    text = text_of(form := form_of(root))
     counts = next(outermost(form, "aggregate"), None) or next(outermost(form, "sub_select"), None)
     counts_triples = form.type != "select_query" and re.search(r"(?i)limit|offset|_:|\[", text)
     if _AS_A_SET.match(text) and not (counts or counts_triples or FRESH_EACH_TIME.search(text)):
         return
-    parts = [*(each for each in children(form) if each.type == "where_clause"), form.next_named_sibling]
-    mentions = (each for part in parts if part for each in outermost(part, "var"))
+    parts = (each for each in children(form) + children(root) if each.type in ("where_clause", "values_clause"))
+    mentions = (each for part in parts for each in outermost(part, "var"))
     uses = Counter(text_of(each)[1:] for each in mentions if not _KIND_TEST.match(text_of(each.parent or each)))
     for each in outermost(form, _SET):
         objects = _objects(each.parent or each)

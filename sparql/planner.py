@@ -90,7 +90,7 @@ def _normal(query: str, columns: str) -> str:
         query = with_distinct_names(parse(query))
     if next(outermost(root, "path_negated_property_set"), None):
         query = with_variables_for_sets(parse(query), Reader(query))
-        require_steady_repeats(form_of(parse(query)))
+        require_steady_repeats(parse(query))
     return query
 
 

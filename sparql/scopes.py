@@ -108,9 +108,13 @@ def require_well_designed(group: list[Element], outside: frozenset[str], seen: f
         place = patterns.index(element) if element in patterns else len(patterns)
         before = mentioned(patterns[:place])
         after = mentioned([each for each in patterns[place + 1 :] if each.kind not in BARRIERS])
-        exposed = element.variables & ((outside | after) - seen if element.kind == "filter" else outside | after)
+        exposed = element.variables & {"filter": (outside | after) - seen, "minus": outside}.get(
+            element.kind, outside | after
+        )
         if element.kind in ("optional", "minus", "filter") and not exposed <= certain(patterns[:place]):
             raise UnplannableError("an OPTIONAL, MINUS or filter has a variable that is bound only outside it")
+        if element.kind == "minus" and not element.variables & certain(patterns[:place]):
+            raise UnplannableError("a MINUS may share no variable with the patterns before it")
         around = frozenset() if element.kind == "select" else outside | before | after
         for inner in element.groups:
             require_well_designed(inner, around, before if element.kind == "optional" else frozenset())

@@ -146,7 +146,9 @@ class Queries:
         return "{ " + " ".join(self.element(depth) for _ in range(self.random.randint(1, 3 + (depth > 1)))) + " }"
 
     def query(self):
-        return f"{self.one(HEADS) % self.group(2)} {self.one([''] * 5, [self.values()])}"
+        query = f"{self.one(HEADS) % self.group(2)} {self.one([''] * 5, [self.values()])} "
+        # A comment is a node of the tree, wherever it stands.
+        return re.sub(" ", lambda _: self.one(" " * 3, [" # x\n"]), query) if self.random.random() < 0.2 else query
 
     def store(self):
         triples = [f"{self.one(NODES)} {self.one(VERBS)} {self.one(NODES * 3, LITERALS)} ." for _ in range(24)]
