@@ -20,7 +20,7 @@ _CASES = ("STR", "LCASE", "UCASE")
 _STRICT = (*_CASES, "LANG", "STRLANG", "STRDT", "IRI", "URI", "CONCAT", "REPLACE", "STRBEFORE", "STRAFTER")
 # A part of a regular expression: plain characters of which none may be left out, or something that may be skipped.
 _REGEX_PART = re.compile(
-    r"(?P<plain>(?:[^\\.^$?*+()\[\]{}|](?![?*{]))+)|\[[^\\\[\]]+\]|\([^\\()\[\]?][^\\()\[\]]*\)|\{[\d,]+\}|\\[bBdDsSwW.]"
+    r"(?P<plain>(?:[^\\.^$?*+()\[\]{}|](?![?*+{]))+)|\[[^\\\[\]]+\]|\([^\\()\[\]?][^\\()\[\]]*\)|\{[\d,]+\}|\\[bBdDsSwW.]"
     r"|[^\\()\[\]{}|]|(?P<unknown>.)",
     re.DOTALL,
 )
@@ -82,7 +82,9 @@ class Filters:
         for bind in (each for each in group if each.kind == "bind"):
             expression, name = children(bind.node)
             # If the expression fails, another pattern could give the variable a value.
-            if text_of(name)[1:] not in outer | mentioned([each for each in group if each is not bind]):
+            others = outer | mentioned([each for each in group if each is not bind])
+            # An EXISTS here would see fewer variables than a filter's does.
+            if text_of(name)[1:] not in others and "{" not in text_of(expression):
                 self._bound[text_of(name)[1:]] = expression
 
     def conditions(self) -> Conditions:

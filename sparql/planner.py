@@ -72,7 +72,8 @@ def plan(
             return Plan(text, 1, False)
         planning = _Planning(estimator, declared, reader)
         step = planning.query(root, Scope())
-        return Plan(step.text, step.work, planning.general)
+        # Another regular expression may have a text to search for.
+        return Plan(step.text, step.work, planning.general and (step.work < _MUCH_WORK or "regex" not in query.lower()))
     except RecursionError as error:
         raise UnplannableError("it is nested too deeply") from error
     except (ValueError, IndexError) as error:
@@ -195,9 +196,9 @@ class _Planning:
             if name in free and tables.is_exact(name, value, patterns, self.prefixes)
         ]
         best = ordered(patterns + helpers, scope, self._step)
-        if best.work > self._much and (
-            found := [*self._searched(conditions, patterns, free), *self._witnessed(conditions, patterns, scope)]
-        ):
+        if best.work <= self._much:
+            return best.elements
+        if found := [*self._searched(conditions, patterns, free), *self._witnessed(conditions, patterns, scope)]:
             helpers += [self._table(name, table, patterns) for name, table in found]
             best = min(ordered(patterns + helpers, scope, self._step), best, key=lambda each: each.work)
         return best.elements
@@ -210,8 +211,8 @@ class _Planning:
         self, conditions: Conditions, patterns: list[Element], free: frozenset[str]
     ) -> Iterator[tuple[str, Step]]:
         for name in sorted(free & conditions.searches.keys()):
+            self.general = False
             if table := tables.searched(name, conditions, patterns, self.estimator.labels, self.prefixes):
-                self.general = False
                 yield name, table
 
     def _witnessed(self, conditions: Conditions, patterns: list[Element], scope: Scope) -> Iterator[tuple[str, Step]]:
@@ -245,29 +246,17 @@ class _Planning:
                 return _NEEDLESS if scope.possible else self._tables[element]
             case "formula":
                 [name] = element.terms
+                if name in scope.possible:
+                    return _NEEDLESS
                 rows = 1.0 if element.variables - {name} <= scope.likely else _NEVER
-                return (
-                    _NEEDLESS
-                    if name in scope.possible
-                    else Step(f"BIND ({text_of(element.node)} AS ?{name})", rows, 1, False)
-                )
+                return Step(f"BIND ({text_of(element.node)} AS ?{name})", rows, 1, False)
             case "union" | "optional" | "minus":
                 return self._nested(element, scope)
             case "absent":
                 step = self._group(element.groups[0], scope)
                 return Step(f"FILTER NOT EXISTS {step.text}", 1.0, step.work, True)
             case "select":
-                if takes_bindings([element], scope.possible):
-                    inner = self._group(element.groups[0], scope)
-                    where = children(children(element.node)[1])[0]
-                    return inner._replace(text=spliced(element.node, [(where, inner.text)]))
-                step = self.query(element.node, Scope(scope.possible & certain([element])))
-                limits = [
-                    int(text_of(children(each)[0])) for each in outermost(children(element.node)[-1], "limit_clause")
-                ]
-                step = step._replace(
-                    rows=min(step.rows, 1 if grouping(element.node) == frozenset() else step.rows, *limits)
-                )
+                return self._subquery(element, scope)
             case "values":
                 rows = max([1, *map(len, element.columns.values())])
                 step = Step(element.terms[0], rows, rows, False)
@@ -276,6 +265,16 @@ class _Planning:
             case _:
                 step = Step(text_of(element.node), _UNKNOWN_ROWS, _UNKNOWN_ROWS, False)
         return step._replace(rows=1.0) if scope.likely else step
+
+    def _subquery(self, element: Element, scope: Scope) -> Step:
+        _, where, *modifiers = children(element.node)
+        if takes_bindings([element], scope.possible):
+            inner = self._group(element.groups[0], scope)
+            return inner._replace(text=spliced(element.node, [(children(where)[0], inner.text)]))
+        step = self.query(element.node, Scope(scope.possible & certain([element])))
+        limits = [int(text_of(children(each)[0])) for part in modifiers for each in outermost(part, "limit_clause")]
+        is_one_row = scope.likely or grouping(element.node) == frozenset()
+        return step._replace(rows=1.0 if is_one_row else min([step.rows, *limits]))
 
     def _nested(self, element: Element, scope: Scope) -> Step:
         optional = element.kind == "optional"

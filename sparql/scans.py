@@ -34,7 +34,7 @@ def sort_keys(query: Node, group: list[Element]) -> list[tuple[Node, str]]:
     """
     keys = (key for key in _sorted_by(query) if _SORTED_VARIABLE.fullmatch(text_of(key)))
     names = (name for key in keys for name in outermost(key, "var"))
-    return [(each, f' (CONCAT(" ", STR({text_of(each)}))) ') for each in names if is_subject(text_of(each)[1:], group)]
+    return [(each, f" (CONCAT(' ', STR({text_of(each)}))) ") for each in names if is_subject(text_of(each)[1:], group)]
 
 
 def _sorted_by(query: Node) -> list[Node]:

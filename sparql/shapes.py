@@ -62,7 +62,8 @@ class Shapes:
                 term = f"{self._synsets}{token[7:]}>" if token[0] == "s" else token
                 # A plan is right for any terms, but quick only for those that are about as common.
                 size = self._hubs.get(term, 0).bit_length() // 3
-                pieces[place] = slots.setdefault(token, len(slots)), token[0], token[-1] == '"', size
+                # A star in a range of languages is not a language.
+                pieces[place] = slots.setdefault(token, len(slots)), token[0], token[-1] == '"', "*" in token, size
         return Shape(tuple(pieces), list(slots))
 
 

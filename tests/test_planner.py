@@ -385,6 +385,30 @@ def test_a_search_that_finds_nothing_still_counts(kb):
     assert ("VALUES" in kb.explain(query), kb.query(query)) == (True, [{"n": ox.Literal(0)}])
 
 
+def test_a_kept_plan_is_not_used_for_any_language(kb):
+    query = """ASK { ?e rdfs:label ?w; ontolex:sense/ontolex:isLexicalizedSenseOf synset:wn:02084071n
+        FILTER langMatches(lang(?w), "%s") }"""
+    assert [kb.query(query % tag) for tag in ("it", "*", "zz")] == [True, True, False]
+
+
+def test_a_search_that_had_to_scan_leaves_no_plan_for_the_next(labelled):
+    query = 'SELECT ?s { ?s rdfs:label ?l FILTER REGEX(?l, "%s") }'
+    assert ["VALUES" in labelled.prepare(query % pattern).text for pattern in (".", "ab")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "group",
+    [
+        'BIND (EXISTS { ?s rdfs:label "a" } AS ?x) ?s rdfs:label ?l FILTER (?x)',
+        '?s rdfs:label ?l FILTER REGEX(?l, "ab+*")',
+    ],
+)
+def test_what_only_looks_like_an_anchor_is_none(labelled, group):
+    plan = labelled.prepare(query := f"SELECT * {{ {group} }}").text
+    planned, written = (answer(labelled.store, each, prefixes=labelled.prefixes) for each in (plan, query))
+    assert planned == written
+
+
 def test_a_kept_plan_lets_no_bad_word_through(kb):
     assert kb.query('ASK { ?e rdfs:label "dog"@en }')
     with pytest.raises(InputError, match="line 1, column"):
