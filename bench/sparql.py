@@ -146,7 +146,8 @@ def orders(kb: shinar.KnowledgeBase, shapes: dict[str, str], synsets: list[Synse
     for name, shape in shapes.items():
         times: dict[str, list[float]] = {variant: [] for variant in variants(shape)}
         for synset in synsets[: 1 if name.startswith("scan") else 15] if len(times) > 1 else ():
-            kb.query(filled(shape, synset, {}))
+            # It reads the word's triples. With the space, its plan is not kept for one of the orders.
+            kb.query(" " + filled(shape, synset, {}))
             for variant, taken in times.items():
                 started = time.perf_counter()
                 kb.query(filled(variant, synset, {}))

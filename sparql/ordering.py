@@ -12,6 +12,8 @@ _STARTS = 3
 _PATIENCE = 100
 # A pattern that shares no variable with those before it makes each later one run again for each of its rows.
 _DETOUR = 10
+# With a known object, subjects come in the store's order, and looking them up reads each block once.
+_UNSORTED = 1.5
 
 
 class Scope(NamedTuple):
@@ -64,7 +66,7 @@ def ordered(elements: list[Element], scope: Scope, step_of: Callable[[Element, S
             reached = reached.after(element)
             order.append(element)
             if len(order) == len(elements):
-                return Order(work, order)
+                return Order(work * (_UNSORTED if _is_open(order[0], scope) else 1), order)
             element = candidates(order, reached)[0]
 
     if not elements:
@@ -73,6 +75,10 @@ def ordered(elements: list[Element], scope: Scope, step_of: Callable[[Element, S
     best = from_start(first)
     rivals = (from_start(each) for each in others if step_of(each, scope).work < best.work)
     return min(best, *rivals, best, key=lambda each: each.work)
+
+
+def _is_open(element: Element, scope: Scope) -> bool:
+    return element.kind == "triple" and len(element.variables - scope.likely) > 1
 
 
 def _waits(elements: list[Element]) -> dict[Element, list[tuple[Element, frozenset[str]]]]:

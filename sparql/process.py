@@ -17,8 +17,8 @@ from shinar.sparql.protocol import Reply
 
 _REPLIES = msgspec.msgpack.Decoder(Reply)
 _NICENESS = 10
-# The engine makes many small allocations. Keeping more of them at hand saves a third of a look-up's time.
-_ALLOCATOR = "glibc.malloc.tcache_count=500"
+# The engine makes many small allocations all over its caches. With more of them at hand, and huge pages, it is quicker.
+_ALLOCATOR = "glibc.malloc.tcache_count=500:glibc.malloc.hugetlb=1"
 # What ends a worker at each limit: its alarm, a failed allocation, or the kernel.
 _SIGNALS = {signal.SIGALRM: "query_seconds", signal.SIGABRT: "query_megabytes", signal.SIGKILL: "query_megabytes"}
 
