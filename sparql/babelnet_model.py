@@ -13,16 +13,19 @@ from shinar.release.errors import InputError
 from shinar.sparql.babelnet_iris import RESOURCES
 from shinar.sparql.estimates import constant
 from shinar.sparql.syntax import (
+    NAMES,
     Node,
     Reader,
     UnplannableError,
     children,
     declared_prefixes,
+    form_of,
     outermost,
     parse,
     spliced,
     text_of,
     variable,
+    with_a_template,
 )
 
 PREFIXES = {
@@ -118,10 +121,10 @@ _CASES = {
 def in_our_model(query: str, base_iri: str) -> str:
     """A valid query of BabelNet's, as one that binds the same variables from our triples."""
     try:
-        for step in (_long_form, _without_stars):
+        for step in (with_a_template, _long_form, _without_stars):
             query = step(parse(query))
         root = parse(query)
-        view = _View(base_iri, declared_prefixes(root, prefixes(base_iri) | PREFIXES), Reader(query))
+        view = _View(base_iri, declared_prefixes(root, prefixes(base_iri) | PREFIXES), Reader(query, whole_paths=True))
         return spliced(root, [(block, view.patterns(block)) for block in outermost(root, "triples_block")])
     except (UnplannableError, RecursionError, ValueError, IndexError) as error:
         cause = error if isinstance(error, UnplannableError) else "the planner does not know its form"
@@ -131,12 +134,8 @@ def in_our_model(query: str, base_iri: str) -> str:
 
 
 def _long_form(root: Node) -> str:
-    """DESCRIBE and CONSTRUCT WHERE, with the patterns that they imply."""
-    form = next(each for each in children(root) if each.type.endswith("_query"))
-    parts = children(form)
-    if form.type == "construct_query" and not any(each.type == "construct_template" for each in parts):
-        group = re.search(r"\{.*\}", text_of(form), re.DOTALL)
-        return spliced(root, [(form, f"CONSTRUCT {group[0] if group else ''} {text_of(form)[9:]}")])
+    """DESCRIBE, with the patterns that it implies."""
+    parts = children(form := form_of(root))
     if form.type != "describe_query":
         return spliced(root, [])
     rest = " ".join(text_of(each) for each in parts if each.type in ("where_clause", "solution_modifier"))
@@ -210,7 +209,7 @@ class _View:
         if path.type == "binary_path" and "|" not in verb:
             (first, second), middle = children(path), next(self._fresh)
             return f"{self._triple(subject, first, middle)} {self._triple(middle, second, value)}"
-        steps = [each for kind in ("prefixed_name", "iri_reference", "a") for each in outermost(path, kind)]
+        steps = [path] if path.type in NAMES else [each for kind in NAMES for each in outermost(path, kind)]
         if unfit := [text_of(each) for each in steps if self._term(text_of(each)) in self._cases]:
             raise UnplannableError(f"it has {unfit[0]} inside a path")
         ours = [(each, self._paths.get(self._term(text_of(each)), text_of(each))) for each in steps]

@@ -9,11 +9,12 @@ import pyoxigraph as ox
 
 from shinar.sparql.labels import Labels
 from shinar.sparql.statistics import HUB, TYPE, Predicate, Statistics
-from shinar.sparql.syntax import Element, Node, children, text_of, variable
+from shinar.sparql.syntax import NAMES, Element, Node, children, text_of, variable
 
 Term = ox.NamedNode | ox.Literal
 
-_STRING = re.compile(r"""(?:"([^"\\]*)"|'([^'\\]*)')(?:@([A-Za-z0-9-]+))?""")
+_STRING = re.compile(r'''("""|\'{3}|"|')((?:(?!\1)[^\\]|\\[tbnrf"'\\])*)\1(?:@([A-Za-z0-9-]+))?''')
+_ESCAPED = dict(zip("tbnrf", "\t\b\n\r\f", strict=True))
 _ABSENT = Predicate(0, 0.0, 0.0, {})
 # For a variable in the predicate's place.
 _FAN_OUT, _FAN_IN = 20.0, 50.0
@@ -23,12 +24,13 @@ _DEPTH = 6
 
 
 def constant(term: str, prefixes: Mapping[str, str]) -> Term | None:
-    """An IRI or a string, if it is spelt with no escape and no relative address."""
+    """An IRI or a string, if it is spelt with no datatype and no relative address."""
     with suppress(ValueError, KeyError):
         if term == "a":
             return ox.NamedNode(TYPE)
         if string := _STRING.fullmatch(term):
-            return ox.Literal(string[1] or string[2] or "", language=string[3])
+            text = re.sub(r"\\(.)", lambda escape: _ESCAPED.get(escape[1], escape[1]), string[2])
+            return ox.Literal(text, language=string[3])
         if term.startswith("<"):
             return ox.NamedNode(term[1:-1])
         prefix, colon, local = term.partition(":")
@@ -54,7 +56,7 @@ class Estimator:
     def rows(self, triple: Element, from_subject: bool, from_object: bool, prefixes: Mapping[str, str]) -> float:
         """Given which of its ends are constants or already bound."""
         subject, verb, value = (None if variable(term) else constant(term, prefixes) for term in triple.terms)
-        if variable(triple.terms[1]) or not _is_step(triple.node):
+        if triple.node.type not in NAMES:
             if from_subject or from_object:
                 fan = self._fan(triple.node, from_subject, prefixes, subject if from_subject else value)
                 return min(fan, _CLOSING) if from_subject and from_object else fan
@@ -100,7 +102,3 @@ class Estimator:
         return (
             1 + fan if text_of(repeat) == "?" else min(_DEPTH * max(1.0, fan) ** 3, self.statistics.triples / 100 + 1)
         )
-
-
-def _is_step(path: Node) -> bool:
-    return path.child_count == 1 and path.children[0].type in ("a", "prefixed_name", "iri_reference")

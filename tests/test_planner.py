@@ -10,7 +10,7 @@ from itertools import permutations
 import pyoxigraph as ox
 import pytest
 import requests
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import run
 
@@ -22,15 +22,36 @@ from shinar.sparql.statistics import gather
 
 BASE = "http://example.org/"
 NODES = [f"<{BASE}n{number}>" for number in range(5)]
+LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
 VERBS = [f"<{BASE}{name}>" for name in "pqr"]
-LITERALS = ['"a"', '"a"@en', '"b"@EN', "1", "1.0"]
-SUBQUERIES = ["?a ?c %s", "DISTINCT ?a ?c %s", "?a (COUNT(*) AS ?k) %s GROUP BY ?a", "(COUNT(?c) AS ?k) %s"]
+STRINGS = ['"a"', '"a"@en', '"b"@EN', '"Ab"@en']
+LITERALS = [*STRINGS[:3], "1", "1.0"]
+SUBQUERIES = [
+    "?a ?c %s",
+    "* %s",
+    "DISTINCT ?a ?c %s",
+    "?a (COUNT(*) AS ?k) %s GROUP BY ?a",
+    "?a ?b (COUNT(?c) AS ?k) %s GROUP BY ?a ?b HAVING (COUNT(*) < 3)",
+    "(COUNT(?c) AS ?k) %s",
+    "?a %s ORDER BY (STR(?a)) (DATATYPE(?a)) ?a LIMIT 2",
+]
+FORMULAS = ["IRI(STR(%s))", "STRLANG(STR(%s), 'en')", f"COALESCE(%s, {NODES[0]})", "CONCAT(LCASE(%s), '')"]
+HEADS = [
+    f"SELECT ?a ?b (EXISTS {{ ?a {VERBS[0]} ?c . ?c {VERBS[1]} ?d FILTER (?d = ?b) }} AS ?n) %s",
+    "SELECT * %s",
+    "SELECT ?a ?b ?c ?d %s",
+    "SELECT ?a ?b ?c ?d %s",
+    "SELECT DISTINCT ?a ?b ?c %s",
+    "SELECT (COUNT(*) AS ?n) %s",
+    "SELECT ?a (COUNT(?b) AS ?n) %s GROUP BY ?a",
+]
 OPEN = [*NODES, '"a"@en', '"b"@EN']
 VARIABLES = ["?a", "?b", "?c", "$c", "?d"]
 
 
-def engine_of(store):
-    return Engine(store, gather(store), BASE, Limits())
+def engine_of(store, folder):
+    write_labels(store, path := folder / "labels.marisa")
+    return Engine(store, gather(store), BASE, Limits(), Labels(path))
 
 
 def answer(store, query, **options):
@@ -54,9 +75,24 @@ class Queries:
 
     def triple(self):
         p, q = self.one(VERBS), self.one(VERBS)
-        verb = self.one([p] * 24, ["?v", f"{p}/{q}", f"^{p}", f"({p}|{q})", f"{p}+", f"{p}*", f"{p}?", f"!{p}"])
-        value = self.one(VARIABLES * 6, NODES, LITERALS, [f"[ {q} {self.one(VARIABLES)} ]"])
+        paths = [f"{p}/{q}", f"^{p}", f"({p}|{q})", f"{p}+", f"{p}*", f"{p}?", f"^({p}/^{q})/{p}?", f"{q}|{p}/{q}"]
+        verb = self.one([p] * 28, [LABEL] * 5, ["?v", f"!{p}", f"!({p}|a)", f"!({p}|^{q})", f"{p}/{LABEL}"], paths)
+        value = self.one(VARIABLES * 6, NODES, LITERALS, [f"[ {q} {self.one(VARIABLES)} ]", f"?y{self.fresh}"])
         return f"{self.one(VARIABLES * 4, NODES)} {verb} {value}{self.one([''] * 6, [f' ; {q} ?d', ' , ?b'])} ."
+
+    def values(self):
+        def value():
+            return self.one(NODES * 2, LITERALS, ["UNDEF"])
+
+        a, b = self.random.sample(["?a", "?b", "?c", "?d"], 2)
+        pairs = f"({a} {b}) {{ ({value()} {value()}) ({value()} {value()}) }}"
+        return "VALUES " + self.one([f"{a} {{ {value()} {value()} }}"] * 2, [pairs])
+
+    def bind(self):
+        a, name = self.one(VARIABLES), f"?x{self.fresh}"
+        value = self.one(VARIABLES, NODES, STRINGS[:2], [f"LCASE(STR({a}))", f"COALESCE({a}, {NODES[0]})"])
+        uses = [f"{name} {self.one(VERBS)} ?a .", f"FILTER ({name} = {self.one(VARIABLES, NODES, STRINGS)})"]
+        return f"BIND ({value} AS {name}) {self.one([''], uses)}"
 
     def condition(self, depth):
         a, b, term = self.one(VARIABLES), self.one(VARIABLES), self.one(NODES, LITERALS)
@@ -75,9 +111,16 @@ class Queries:
             f"bound({a})",
             f"!bound({a})",
             f"!({a} = {term})",
+            f"{a} = {b}",
+            f"{a} = {self.one(FORMULAS) % b}",
+            f"sameTerm({a}, {b}) && {a} != {term}",
+            f"STR({a}) = {self.one(STRINGS, VARIABLES)}",
+            f"{self.one(['CONTAINS', 'STRENDS', 'STRSTARTS'])}({a}, {self.one(STRINGS, VARIABLES)})",
         ]
         return (
-            self.one(plain) if self.random.random() < 0.7 else f"{self.one(['', 'NOT'])} EXISTS {self.group(depth - 1)}"
+            self.one(plain)
+            if self.random.random() < 0.7
+            else f"{self.one(['', '', 'NOT'])} EXISTS {self.group(depth - 1)}"
         )
 
     def element(self, depth):
@@ -90,13 +133,8 @@ class Queries:
         return {
             "triple": self.triple,
             "filter": lambda: f"FILTER ({self.condition(depth)})",
-            "values": lambda: (
-                f"VALUES {self.one(VARIABLES)} {{ {self.one(NODES)} {self.one(NODES, LITERALS, ['UNDEF'])} }}"
-            ),
-            "bind": lambda: (
-                f"BIND ({self.one(VARIABLES, NODES)} AS ?x{self.fresh}) "
-                + self.one(["", f"?x{self.fresh} {self.one(VERBS)} ?a ."])
-            ),
+            "values": self.values,
+            "bind": self.bind,
             "optional": lambda: f"OPTIONAL {self.group(depth - 1)}",
             "union": lambda: f"{self.group(depth - 1)} UNION {self.group(depth - 1)}",
             "nested": lambda: self.group(depth - 1),
@@ -108,19 +146,21 @@ class Queries:
         return "{ " + " ".join(self.element(depth) for _ in range(self.random.randint(1, 3 + (depth > 1)))) + " }"
 
     def query(self):
-        heads = ["SELECT *", "SELECT ?a ?b ?c ?d", "SELECT ?a ?b ?c ?d", "SELECT (COUNT(*) AS ?n)"]
-        after = self.one(
-            [""] * 5, [f"VALUES {self.one(VARIABLES)} {{ {self.one(NODES)} {self.one(NODES, ['UNDEF'])} }}"]
-        )
-        return f"{self.one(heads)} {self.group(2)} {after}"
+        query = f"{self.one(HEADS) % self.group(2)} {self.one([''] * 5, [self.values()])} "
+        # A comment is a node of the tree, wherever it stands.
+        return re.sub(" ", lambda _: self.one(" " * 3, [" # x\n"]), query) if self.random.random() < 0.2 else query
+
+    def store(self):
+        triples = [f"{self.one(NODES)} {self.one(VERBS)} {self.one(NODES * 3, LITERALS)} ." for _ in range(24)]
+        triples += [f"{self.one(NODES)} {LABEL} {self.one(STRINGS)} ." for _ in range(7)]
+        (store := ox.Store()).load("\n".join(triples), ox.RdfFormat.TURTLE)
+        return store
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_random_queries_have_the_same_answers(seed):
-    queries, store = Queries(seed), ox.Store()
-    triples = (f"{queries.one(NODES)} {queries.one(VERBS)} {queries.one(NODES * 3, LITERALS)} ." for _ in range(24))
-    store.load("\n".join(triples), ox.RdfFormat.TURTLE)
-    engine, rewritten, answered = engine_of(store), 0, 0
+def test_random_queries_have_the_same_answers(seed, tmp_path):
+    store = (queries := Queries(seed)).store()
+    engine, rewritten, answered = engine_of(store, tmp_path), 0, 0
     for _ in range(500):
         query = queries.query()
         expected, planned = answer(store, query), engine.prepare(query).text
@@ -196,6 +236,15 @@ def test_a_filter_becomes_a_look_up_and_optional_gets_its_bindings(kb):
         ("?p (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?p HAVING (COUNT(*) > 3) ORDER BY DESC(?n) ?p LIMIT 5", True),
         ("?class (COUNT(?s) AS ?n) { ?s a ?class } GROUP BY ?class", True),
         ("(COUNT(*) AS ?n) { ?s a ?class } GROUP BY (STRLEN(STR(?class)))", True),
+        ("?class (COUNT(DISTINCT ?s) AS ?n) { ?s a ?class } GROUP BY ?class", True),
+        ("DISTINCT ?class { [] a ?class } ORDER BY ?class LIMIT 3", True),
+        ("DISTINCT ?p { ?s ?p ?o }", True),
+        ("DISTINCT * { ?s a ?class }", False),
+        ("DISTINCT ?class { ?s a ?class } ORDER BY ?s ?class LIMIT 1", False),
+        ("?class { ?s a ?class }", False),
+        ("?p (COUNT(DISTINCT ?s) AS ?n) { ?s ?p ?o } GROUP BY ?p", False),
+        ("(COUNT(DISTINCT ?class) AS ?n) { ?s a ?class } GROUP BY ?class", False),
+        ("(COUNT(DISTINCT ?s) AS ?n) { ?s a ?class } GROUP BY (isIRI(?class))", False),
         ("(COUNT(*) AS ?n) { ?s a ?class } VALUES ?class { lime:Lexicon }", False),
         ("(COUNT(*) AS ?n) { ?s a ?class } GROUP BY ?s", False),
         ("(COUNT(DISTINCT ?o) AS ?n) { ?s rdfs:label ?o }", False),
@@ -226,6 +275,11 @@ SEARCHES = [
     "REGEX(STR(?l), ^{}$, 'i')",
     "REGEX(?l, ^{}?)",
     "REGEX(?l, ^{}|b)",
+    "CONTAINS(?l, {})",
+    "LCASE(STR(?l)) = LCASE({})",
+    "STR(?l) = UCASE({})",
+    "CONTAINS(UCASE(STR(?l)), {}) && lang(?l) = 'tr'",
+    "STRENDS(LCASE(?l), {}) || STRSTARTS(?l, 'K')",
 ]
 
 
@@ -238,8 +292,7 @@ def labelled(tmp_path_factory):
         store.add(
             ox.Quad(ox.NamedNode(f"urn:{number}"), label, ox.Literal(text, language=choose.choice(["en", "tr", None])))
         )
-    write_labels(store, path := tmp_path_factory.mktemp("labels") / "labels.marisa")
-    return Engine(store, gather(store), BASE, Limits(), Labels(path))
+    return engine_of(store, tmp_path_factory.mktemp("labels"))
 
 
 @given(st.sampled_from(SEARCHES), st.text(LETTERS, min_size=1, max_size=2))
@@ -247,10 +300,47 @@ def test_a_search_from_the_index_finds_what_a_scan_does(labelled, search, text):
     condition = re.sub(r"\^?\{\}(\$|\?|\|b)?", lambda found: f'"{found[0].format(text)}"', search)
     query = f"SELECT ?s ?l {{ ?s rdfs:label ?l FILTER ({condition}) }}"
     plan = labelled.prepare(query).text
-    assert "VALUES" in plan or "REGEX" in search
+    # A text of one letter may be in so many that a scan is quicker.
+    assert "VALUES" in plan or "REGEX" in search or ("CONTAINS" in search and len(text) == 1)
     assert answer(labelled.store, plan, prefixes=labelled.prefixes) == answer(
         labelled.store, query, prefixes=labelled.prefixes
     )
+
+
+REGEX_PARTS = [
+    *"aaabbßSK .^$?*+|",
+    "{2}",
+    "{0,1}",
+    "[ab]",
+    "[^a]",
+    "[]a]",
+    "(a|b)",
+    "(ab)",
+    "(?i)",
+    "(?x)",
+    "((a)b)",
+    r"\\b",
+    r"\\.",
+    r"\\x61",
+    r"\n",
+]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.sampled_from(REGEX_PARTS), min_size=1, max_size=4).map("".join), st.sampled_from(["", "i", "x", "q"])
+)
+def test_a_regular_expression_finds_what_a_scan_does(labelled, pattern, flags):
+    query = f'SELECT ?s {{ ?s rdfs:label ?l FILTER REGEX(?l, "{pattern}", "{flags}") }}'
+    plan = labelled.prepare(query).text
+    planned, written = (answer(labelled.store, each, prefixes=labelled.prefixes) for each in (plan, query))
+    assert planned == written
+
+
+def test_a_release_without_the_labels_keys_scans(labelled, tmp_path):
+    engine, query = engine_of(labelled.store, tmp_path), 'SELECT * { ?s rdfs:label ?l FILTER CONTAINS(?l, "ab") }'
+    (tmp_path / "labels.txt").unlink()
+    assert ("VALUES" in labelled.prepare(query).text, "VALUES" in engine.prepare(query).text) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -259,7 +349,7 @@ def test_a_search_from_the_index_finds_what_a_scan_does(labelled, search, text):
         ("?s ?p ?l", 'STR(?s) IN ("urn:7", "URN:8", "urn:7", "no IRI", "urn:9"@en)', True),
         ("?s rdfs:label ?l", '"a" = STR(?s)', True),
         ("?s rdfs:label ?l", 'UCASE(STR(?s)) = "URN:7"', False),
-        ("?s ^rdfs:label ?l", 'STR(?s) = "a"', False),
+        ("?s ^rdfs:label? ?l", 'STR(?s) = "a"', False),
     ],
 )
 def test_an_iri_spelt_as_a_string_is_looked_up(labelled, pattern, condition, looked_up):
@@ -270,9 +360,53 @@ def test_an_iri_spelt_as_a_string_is_looked_up(labelled, pattern, condition, loo
     assert planned == written
 
 
+@pytest.mark.parametrize(
+    "order", ["?e ?s", "DESC(?n) DESC(?e) ?s", "ASC( ?s ) ?e", "?l ?e ?s", "STRLEN(STR(?e)) ?e ?s"]
+)
+def test_a_scan_keeps_its_order(kb, order):
+    pattern = "?e ontolex:sense ?s; rdfs:label ?l . ?s shinar:rank ?n"
+    query = f"SELECT DISTINCT ?e ?s {{ {pattern} }} ORDER BY {order} LIMIT 40 OFFSET 3"
+    plan, store, known = kb.explain(query), kb.store.triples, kb.store.prefixes
+    assert ("CONCAT" in plan, "SELECT *" in plan) == (True, True)
+    assert [*map(tuple, store.query(plan, prefixes=known))] == [*map(tuple, store.query(query, prefixes=known))]
+
+
+@pytest.mark.parametrize("word", ['"""a"""', "'''a'''@en", r'"a\'"', '"a"^^xsd:string', 'STRLANG("a", "tr")'])
+def test_a_word_is_looked_up_however_it_is_spelt(labelled, word):
+    query = f"CONSTRUCT {{ ?s rdfs:label ?l }} {{ ?s rdfs:label ?l FILTER (?l = {word}) }}"
+    plan = labelled.prepare(query).text
+    assert "LATERAL { ?s rdfs:label ?l }" in plan
+    planned, written = (answer(labelled.store, each, prefixes=labelled.prefixes) for each in (plan, query))
+    assert planned == written
+
+
 def test_a_search_that_finds_nothing_still_counts(kb):
     query = 'SELECT (COUNT(*) AS ?n) { ?e rdfs:label ?l FILTER REGEX(?l, "^zz", "i") }'
     assert ("VALUES" in kb.explain(query), kb.query(query)) == (True, [{"n": ox.Literal(0)}])
+
+
+def test_a_kept_plan_is_not_used_for_any_language(kb):
+    query = """ASK { ?e rdfs:label ?w; ontolex:sense/ontolex:isLexicalizedSenseOf synset:wn:02084071n
+        FILTER langMatches(lang(?w), "%s") }"""
+    assert [kb.query(query % tag) for tag in ("it", "*", "zz")] == [True, True, False]
+
+
+def test_a_search_that_had_to_scan_leaves_no_plan_for_the_next(labelled):
+    query = 'SELECT ?s { ?s rdfs:label ?l FILTER REGEX(?l, "%s") }'
+    assert ["VALUES" in labelled.prepare(query % pattern).text for pattern in (".", "ab")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "group",
+    [
+        'BIND (EXISTS { ?s rdfs:label "a" } AS ?x) ?s rdfs:label ?l FILTER (?x)',
+        '?s rdfs:label ?l FILTER REGEX(?l, "ab+*")',
+    ],
+)
+def test_what_only_looks_like_an_anchor_is_none(labelled, group):
+    plan = labelled.prepare(query := f"SELECT * {{ {group} }}").text
+    planned, written = (answer(labelled.store, each, prefixes=labelled.prefixes) for each in (plan, query))
+    assert planned == written
 
 
 def test_a_kept_plan_lets_no_bad_word_through(kb):
@@ -293,7 +427,7 @@ def test_every_interface_explains(kb, home, server):
     assert "LATERAL" in (plan := kb.explain(query))
     assert run("query", query, "--explain", "--kb", home) == plan
     assert requests.get(f"{server}sparql", {"query": query, "explain": "1"}).text == plan
-    assert "runs as written" in kb.explain("SELECT * { ?s !a ?o } LIMIT 1")
+    assert "runs as written" in kb.explain("SELECT * { ?s !a ?o . ?o ?p ?s } LIMIT 1")
 
 
 @pytest.mark.parametrize("example", sorted(EXAMPLES.iterdir()), ids=lambda path: path.stem)
@@ -302,6 +436,23 @@ def test_each_example_has_an_answer_and_the_same_one_unplanned(kb, example):
     assert kb.query(query)
     assert "runs as written" not in (plan := kb.explain(query))
     assert answer(store, plan, prefixes=known) == answer(store, query, prefixes=known)
+
+
+WORKLOAD = dict(each.split("\n", 1) for each in EXAMPLES.with_name("workload.rq").read_text().split("\n## ")[1:])
+
+
+@pytest.mark.parametrize("name", WORKLOAD)
+def test_each_harder_shape_has_the_same_answer_and_starts_from_its_word(kb, name):
+    store, known = kb.store.triples, kb.store.prefixes
+    for word in ('"bank"', '"dog"'):
+        # The order within a group is not defined.
+        query = (
+            WORKLOAD[name].replace('"bank"', word).replace('GROUP_CONCAT(DISTINCT ?word; separator=", ")', "MIN(?word)")
+        )
+        plan = kb.explain(query)
+        assert answer(store, plan, prefixes=known) == answer(store, query, prefixes=known)
+        assert "runs as written" not in plan
+        assert name.startswith("scan") or int(re.search(r"# (\d+)\n", plan)[1]) < 10, plan
 
 
 @pytest.mark.parametrize("tag", ['"fr"', "'it'", '"EN"', '"e"', '"es"@es'])
