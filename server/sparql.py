@@ -1,11 +1,9 @@
 """The SPARQL 1.1 Protocol's query operation."""
 
-import re
-from binascii import a2b_qp
 from collections.abc import Iterable
 from functools import cache
 from itertools import islice
-from urllib.parse import unquote_to_bytes
+from urllib.parse import parse_qs
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import pyoxigraph as ox
@@ -35,7 +33,6 @@ blueprint = Blueprint("sparql", __name__)
 _TABLES, _GRAPHS = tuple(TABLE_FORMATS.values()), tuple(GRAPH_FORMATS.values())
 _BABELNET_PATH = "/babelnet/sparql"
 _FAILURE = "shinar.failure"
-_ODD = re.compile(rb"=|%(?![0-9A-Fa-f]{2})")
 _ROWS_ON_A_PAGE = 1000
 _EXAMPLE = """SELECT ?synset ?label ?definition WHERE {
   ?entry rdfs:label "bank"@en ; ontolex:sense/ontolex:isLexicalizedSenseOf ?synset .
@@ -96,7 +93,9 @@ def read_query(asked: Request) -> tuple[str | None, dict[str, list[str]]]:
     """With all the request's fields."""
     posted = asked.mimetype if asked.method == "POST" else None
     try:
-        fields = _fields(asked.query_string + b"&" + asked.get_data() if posted == FORMS[0] else asked.query_string)
+        encoded = asked.query_string + b"&" + asked.get_data() if posted == FORMS[0] else asked.query_string
+        # Werkzeug's own parser is slower, and hides bytes that are not UTF-8.
+        fields = parse_qs(encoded.decode(), keep_blank_values=True, errors="strict")
         body = [asked.get_data().decode("utf-8-sig")] if posted == "application/sparql-query" else []
     except UnicodeDecodeError as error:
         raise InputError("The query is not UTF-8 text.") from error
@@ -109,24 +108,6 @@ def read_query(asked: Request) -> tuple[str | None, dict[str, list[str]]]:
     if len(queries := fields.get("query", []) + body) > 1:
         raise InputError(f"The request has {len(queries)} queries. Send one at a time.")
     return queries[0] if queries else None, fields
-
-
-def _fields(encoded: bytes) -> dict[str, list[str]]:
-    """Werkzeug's parser takes a third of the server's time on a look-up.
-
-    >>> _fields(b"a=%22caf%C3%A9%22+%2B&a=&b=1=%")
-    {'a': ['"café" +', ''], 'b': ['1=%']}
-    """
-    fields: dict[str, list[str]] = {}
-    for field in filter(None, encoded.replace(b"+", b" ").split(b"&")):
-        name, _, value = field.partition(b"=")
-        fields.setdefault(_unescaped(name), []).append(_unescaped(value))
-    return fields
-
-
-def _unescaped(text: bytes) -> str:
-    # Quoted-printable has the same escapes, and its decoder is not a loop in Python.
-    return (unquote_to_bytes(text) if _ODD.search(text) else a2b_qp(text.replace(b"%", b"="))).decode()
 
 
 def answer(kb: KnowledgeBase, asked: Request, query: str | None, fields: dict[str, list[str]]) -> Result:

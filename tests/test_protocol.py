@@ -5,14 +5,12 @@ import json
 import tarfile
 from contextlib import closing
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
 import pyoxigraph as ox
 import pytest
 import rdflib
 import werkzeug
-from hypothesis import given
-from hypothesis import strategies as st
 from rdflib.collection import Collection
 from running import serving
 
@@ -58,13 +56,6 @@ def test_w3c_s_protocol_tests(samples, own_home, tmp_path):
                 assert ("turtle" if str(kind) == "RDF" else "sparql-results") in response.getheader("Content-Type")
 
 
-@given(st.lists(st.sampled_from([*"a=&+% _\n2", "%3D", "%0A", "%c3%a9", "é", "%2", "%25"])).map("".join))
-def test_fields_are_read_as_the_standard_library_reads_them(encoded):
-    asked = werkzeug.Request({"REQUEST_METHOD": "GET", "QUERY_STRING": encoded.encode().decode("latin-1")})
-    try:
-        expected = parse_qs(encoded, keep_blank_values=True, errors="strict")
-    except UnicodeDecodeError:
-        with pytest.raises(InputError, match="not UTF-8"):
-            read_query(asked)
-    else:
-        assert read_query(asked) == (None, expected)
+def test_a_query_that_is_not_utf_8_is_named():
+    with pytest.raises(InputError, match="not UTF-8"):
+        read_query(werkzeug.Request({"REQUEST_METHOD": "GET", "QUERY_STRING": "query=caf%E9"}))
