@@ -23,8 +23,8 @@ _SECONDS_PER_SENSE = 1e-4
 _FIXED_SECONDS = 100
 _DOWNLOAD_SECONDS = 60
 # To place the synsets and train the heads, and with each encoder that has yet to read the glosses and the corpus.
-_VECTOR_SECONDS = 110
-_ENCODING_SECONDS = {ENGLISH: 350, MULTILINGUAL: 90}
+_VECTOR_SECONDS = 80
+_ENCODING_SECONDS = {ENGLISH: 170, MULTILINGUAL: 60}
 _BYTES_PER_ENCODER = 9e8
 
 
@@ -47,7 +47,7 @@ def announce(recipe: Recipe, corpora: Sequence[str], folder: Path, cache: Path, 
     minutes = (_FIXED_SECONDS + senses * _SECONDS_PER_SENSE + downloads * _DOWNLOAD_SECONDS + encoding) / 60
     disk = disk_needed(senses) + len(new) * _BYTES_PER_ENCODER
     progress.say(
-        f"Building in {folder}. On two cores the core data takes about {minutes:.0f} minutes, up to 7 GB of memory and "
+        f"Building in {folder}. On two cores the core data takes about {minutes:.0f} minutes, 3 GB of memory and "
         f"{disk / 1e9:.1f} GB of disk ({free_space(folder) / 1e9:.1f} GB is free)."
     )
     if new:
