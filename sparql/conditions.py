@@ -1,7 +1,7 @@
 """What a filter says of the terms that a variable can have. The filter stays, so a superset will do."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import reduce
 from operator import and_
 from typing import NamedTuple, TypeVar
@@ -91,6 +91,12 @@ class Filters:
         filters = (self._of(children(each.node)[0]) for each in self._group if each.kind == "filter")
         return reduce(and_, filters, NO_CONDITIONS)
 
+    def cases(self) -> Iterator[list[tuple[str, Conditions]]]:
+        """For each filter that is a disjunction, its alternatives, with what each says."""
+        for each in self._group:
+            if each.kind == "filter" and len(found := _disjuncts(children(each.node)[0])) > 1:
+                yield [(text_of(one), self._of(one)) for one in found]
+
     def listing(self, name: str, values: list[Node]) -> Conditions:
         """That a variable is one of some values."""
         known = all(each.type in CONSTANTS and constant(text_of(each), self._prefixes) for each in values)
@@ -163,6 +169,12 @@ class Filters:
     def _spelling_of(self, node: Node) -> str | None:
         """The variable whose text an expression is, in some case."""
         return text_of(node)[1:] if (node := self._uncased(node)).type == "var" else None
+
+
+def _disjuncts(node: Node) -> list[Node]:
+    if node.type == "bracketted_expression" or _operator(node) == "||":
+        return [each for part in children(node) for each in _disjuncts(part)]
+    return [node]
 
 
 def _is_strict(node: Node) -> bool:

@@ -45,6 +45,7 @@ from shinar.sparql.syntax import (
 )
 
 _MOST_PATTERNS = 60
+_MOST_CASES = 4
 _UNKNOWN_ROWS = 1000
 # A group that makes less work is not worth a search of the labels, a second run of an EXISTS, or a scan's rewrites.
 _MUCH_WORK = 2000
@@ -118,6 +119,8 @@ class _Planning:
         require_well_designed(group, scope.possible.union(*(variables_in(text_of(each)) for each in after)))
         known = self._listed(form, after[0]) if after else NO_CONDITIONS
         step = self._group(group, scope, known, whole=scans.reads_every_row(form))
+        if step.work > self._much:
+            step = min([step, *self._by_cases(group, scope, known)], key=lambda each: each.work)
         # The EXISTS in its other clauses see its rows.
         others = [each for each in outermost(node, "group_graph_pattern") if each != where[0]]
         seen = variables_in(spliced(node, [(each, "") for each in others]))
@@ -125,6 +128,21 @@ class _Planning:
         keys = scans.sort_keys(form, group) if step.rows > self._much else []
         text = spliced(node, [(where[0], step.text), *keys, *((each, test.text) for each, test in tests)])
         return Step(text, step.rows, step.work + step.rows * (1 + sum(test.work for _, test in tests)), False)
+
+    def _by_cases(self, group: list[Element], scope: Scope, known: Conditions) -> Iterator[Step]:
+        """A filter such as `?s = :a || ?o = :a` as a UNION. A row counts under the first test that it passes."""
+        filters = " ".join(text_of(each.node) for each in group if each.kind == "filter")
+        if {each.kind for each in group} != {"triple", "filter"} or "{" in filters or FRESH_EACH_TIME.search(filters):
+            return
+        for cases in Filters(group, self.prefixes, scope.possible).cases():
+            if len(cases) <= _MOST_CASES:
+                branches, failed = [], ""
+                for test, conditions in cases:
+                    step = self._group(group, scope, known & conditions)
+                    branches.append(step._replace(text=f"{{ {step.text} {failed}FILTER ({test}) }}"))
+                    failed += f"FILTER (COALESCE(!({test}), true)) "
+                text = "{ " + " UNION ".join(each.text for each in branches) + " }"
+                yield Step(text, sum(each.rows for each in branches), sum(each.work for each in branches), False)
 
     def _expression(self, node: Node, scope: Scope) -> Step:
         tests = [(each, self._exists(each, scope)) for each in outermost(node, "group_graph_pattern")]
@@ -193,7 +211,7 @@ class _Planning:
         helpers += [
             Element("formula", value, variables_in(text_of(value)) | {name}, (name,))
             for name, value in conditions.formulas
-            if name in free and tables.is_exact(name, value, patterns, self.prefixes)
+            if name in free and tables.is_exact(name, value, patterns, self.estimator, self.prefixes)
         ]
         best = ordered(patterns + helpers, scope, self._step)
         if best.work <= self._much:
@@ -212,7 +230,7 @@ class _Planning:
     ) -> Iterator[tuple[str, Step]]:
         for name in sorted(free & conditions.searches.keys()):
             self.general = False
-            if table := tables.searched(name, conditions, patterns, self.estimator.labels, self.prefixes):
+            if table := tables.searched(name, conditions, patterns, self.estimator, self.prefixes):
                 yield name, table
 
     def _witnessed(self, conditions: Conditions, patterns: list[Element], scope: Scope) -> Iterator[tuple[str, Step]]:

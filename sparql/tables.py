@@ -6,14 +6,18 @@ from contextlib import suppress
 import pyoxigraph as ox
 
 from shinar.ontology.vocabulary import NAMESPACES
+from shinar.ontology.vocabulary import prefixes as prefixes_of
 from shinar.sparql.conditions import Conditions
-from shinar.sparql.estimates import constant
-from shinar.sparql.labels import LABELLING, Labels
+from shinar.sparql.estimates import Estimator, constant
+from shinar.sparql.labels import LABELLING
 from shinar.sparql.ordering import Step
 from shinar.sparql.syntax import NAMES, Element, Node, last_steps, text_of, variable
 
-# The emitter writes their objects as strings with no language.
-_IDENTIFYING = (NAMESPACES["dcterms"] + "identifier",)
+
+def _identifying(estimator: Estimator) -> tuple[str, ...]:
+    """The emitter writes their objects as strings with no language."""
+    own = prefixes_of(estimator.base_iri)["shinar"]
+    return NAMESPACES["dcterms"] + "identifier", *(own + name for name in ("senseKey", "alias", "member"))
 
 
 def listed(name: str, terms: list[str]) -> Step:
@@ -23,15 +27,15 @@ def listed(name: str, terms: list[str]) -> Step:
 
 
 def searched(
-    name: str, conditions: Conditions, group: list[Element], labels: Labels | None, prefixes: Mapping[str, str]
+    name: str, conditions: Conditions, group: list[Element], estimator: Estimator, prefixes: Mapping[str, str]
 ) -> Step | None:
     """Every term that a variable of a group can have and pass its searches, if they are few."""
-    searches = conditions.searches[name]
+    searches, labels = conditions.searches[name], estimator.labels
     texts = dict.fromkeys(each.text for each in searches)
     if all(each.exact for each in searches):
         if is_subject(name, group):
             return _values(name, list(_iris(texts)))
-        if _is_object(name, group, _IDENTIFYING, prefixes):
+        if _is_object(name, group, _identifying(estimator), prefixes):
             return _values(name, [str(ox.Literal(text)) for text in texts])
     if not labels or not _is_object(name, group, LABELLING, prefixes):
         return None
@@ -44,10 +48,11 @@ def searched(
     return _values(name, list(terms))
 
 
-def is_exact(name: str, value: Node, group: list[Element], prefixes: Mapping[str, str]) -> bool:
+def is_exact(name: str, value: Node, group: list[Element], estimator: Estimator, prefixes: Mapping[str, str]) -> bool:
     """Whether a variable equals a value only as the same term. An IRI or a string does, and a number does not."""
     names = [name, *filter(None, [variable(text_of(value))])]
-    return any(is_subject(each, group) or _is_object(each, group, LABELLING + _IDENTIFYING, prefixes) for each in names)
+    of_strings = LABELLING + _identifying(estimator)
+    return any(is_subject(each, group) or _is_object(each, group, of_strings, prefixes) for each in names)
 
 
 def is_subject(name: str, group: list[Element]) -> bool:

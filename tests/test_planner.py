@@ -174,6 +174,23 @@ def test_random_queries_have_the_same_answers(seed, tmp_path):
     assert min(rewritten, answered) > 150
 
 
+def test_random_alternatives_have_the_same_answers(tmp_path):
+    store = (queries := Queries(0)).store()
+    # So that a scan costs more than the look-ups.
+    store.load("".join(f"<x:s{each}> <x:p> <x:o{each}> ." for each in range(60)), ox.RdfFormat.TURTLE)
+    engine, split = engine_of(store, tmp_path), 0
+    for _ in range(400):
+        tests = [f"{queries.one(['?a', '?b', '?c'])} = {queries.one(NODES * 3, LITERALS)}" for _ in range(2)]
+        tests.insert(queries.one([0, 1, 2]), queries.one([tests[0]] * 3, [queries.condition(1)]))
+        query = (
+            queries.one(HEADS) % f"{{ ?a ?v ?b . {queries.one([queries.triple(), ''])} FILTER ({' || '.join(tests)}) }}"
+        )
+        planned = engine.prepare(query).text
+        assert answer(store, planned) == answer(store, query), f"{query}\n\n{planned}"
+        split += "COALESCE(!" in planned
+    assert split > 40
+
+
 def test_w3c_s_queries_have_the_same_answers(samples, tmp_path):
     with tarfile.open(samples / "conformance/w3c-sparql-tests.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
@@ -378,6 +395,20 @@ def test_a_word_is_looked_up_however_it_is_spelt(labelled, word):
     assert "LATERAL { ?s rdfs:label ?l }" in plan
     planned, written = (answer(labelled.store, each, prefixes=labelled.prefixes) for each in (plan, query))
     assert planned == written
+
+
+@pytest.mark.parametrize(
+    "group",
+    [
+        "?s ?p ?o FILTER (?s = synset:wn:02084071n || (?o = synset:wn:02084071n || ?o = 'dog'@en))",
+        "?s ?p ?o . ?s ?q ?r FILTER (?o = 'dog'@en || ?r = 'dog'@en)",
+        "?s shinar:senseKey ?key; ?p ?o FILTER (STR(?key) = 'dog%1:05:00::')",
+    ],
+)
+def test_alternatives_and_sense_keys_are_looked_up(kb, group):
+    query = f"SELECT * {{ {group} }}"
+    assert "VALUES" in kb.explain(query)
+    assert len(kb.query(query)) == len(list(kb.store.triples.query(query, prefixes=kb.store.prefixes))) > 0
 
 
 def test_a_search_that_finds_nothing_still_counts(kb):
