@@ -63,7 +63,10 @@ class Checkpoint:
                     sync(self._folder / name)
                 write_json(path, receipt)
             except BaseException:
-                self._clear_unfinished()
+                if self._paths:
+                    self._clear_unfinished()
+                else:
+                    discard(self._folder.parent)
                 raise
         self._paths = receipt.paths
         return receipt.result

@@ -179,7 +179,7 @@ def test_random_alternatives_have_the_same_answers(tmp_path):
     # So that a scan costs more than the look-ups.
     store.load("".join(f"<x:s{each}> <x:p> <x:o{each}> ." for each in range(60)), ox.RdfFormat.TURTLE)
     engine, split = engine_of(store, tmp_path), 0
-    for _ in range(400):
+    for _ in range(800):
         tests = [f"{queries.one(['?a', '?b', '?c'])} = {queries.one(NODES * 3, LITERALS)}" for _ in range(2)]
         tests.insert(queries.one([0, 1, 2]), queries.one([tests[0]] * 3, [queries.condition(1)]))
         query = (
