@@ -1,4 +1,4 @@
-"""What a build will cost, said before it starts. The rates are from `make bench` on two cores."""
+"""What a build will cost, said before it starts. The rates are from `make bench` on two cores with no VNNI."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,8 +23,8 @@ _SECONDS_PER_SENSE = 1e-4
 _FIXED_SECONDS = 100
 _DOWNLOAD_SECONDS = 60
 # To place the synsets and train the heads, and with each encoder that has yet to read the glosses and the corpus.
-_VECTOR_SECONDS = 80
-_ENCODING_SECONDS = {ENGLISH: 170, MULTILINGUAL: 60}
+_VECTOR_SECONDS = 110
+_ENCODING_SECONDS = {ENGLISH: 350, MULTILINGUAL: 90}
 _BYTES_PER_ENCODER = 9e8
 
 
