@@ -7,9 +7,9 @@ import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numba
 import numpy as np
 
+from shinar.disambiguation.compiled import compiled
 from shinar.release.arrays import Array, appending, load_array, save_arrays
 
 if TYPE_CHECKING:
@@ -65,13 +65,13 @@ def load_counts(export: Path, name: str) -> Counts:
     return Counts(*(load_array(export, f"{name}.{part}") for part in Counts._fields))
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _key(context: Any, value: Any) -> Any:
     """Of integers or of arrays, wrapping around at 64 bits."""
     return (context ^ (context >> 29)) * 0x2545F4914F6CDD1D + value * 0x1E3779B97F4A7C15 + 1
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def contexts_of(words: Array, firsts: Array, lasts: Array) -> Array:
     """A hash for each of SLOTS, for each fragment of a text that is given as the hashes of its words."""
     padded = np.zeros(len(words) + 4, np.int64)
@@ -89,7 +89,7 @@ def contexts_of(words: Array, firsts: Array, lasts: Array) -> Array:
     return contexts
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _count(table: Counts, context: int, synset: int) -> int:
     key = _key(context, synset)
     bucket = (key >> _SHIFT) + (1 << _BUCKET_BITS - 1)
@@ -99,7 +99,7 @@ def _count(table: Counts, context: int, synset: int) -> int:
     return 0
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def write_fits(table: Counts, context: "Context", words: Array, mentions: Array, columns: Array) -> None:
     """For each candidate and slot, the log of how much likelier the context is with that synset than with any."""
     contexts = contexts_of(words, context.first[mentions], context.last[mentions])

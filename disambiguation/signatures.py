@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import numba
 import numpy as np
 
+from shinar.disambiguation.compiled import compiled
 from shinar.disambiguation.matrices import Csr, load_csr
 from shinar.release.arrays import Array, appending
 
@@ -23,7 +23,7 @@ def weigh_by_triangles(graph: Csr) -> Csr:
     return graph
 
 
-@numba.njit(cache=True)
+@compiled
 def _add_triangles(indptr: Array, indices: Array, weights: Array) -> None:
     """Counts at each edge's end of higher degree only, so that a hub's list is scanned once."""
     neighbour_of = np.full(len(indptr) - 1, -1, np.int32)
@@ -72,7 +72,7 @@ def save_signatures(export: Path, blocks: Iterable[Csr]) -> None:
             done += len(block.indices)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _push(
     indptr: Array,
     indices: Array,

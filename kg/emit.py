@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyoxigraph as ox
 
-from shinar.kg.database import Database, define_function, scalar
+from shinar.kg.database import Database, count, define_function
 from shinar.kg.progress import Advance, Progress
 from shinar.ontology import ids, iris, languages
 from shinar.ontology.vocabulary import IS_A, ONTOLOGY, PARTS_OF_SPEECH, prefixes
@@ -123,7 +123,7 @@ _STATEMENTS = {
 def load_store(db: Database, path: Path, base_iri: str, at_once: int, progress: Progress) -> None:
     """The loader has no limit on its memory, so it gets only `at_once` bytes in a call."""
     _define_macros(db, base_iri)
-    rows = sum(scalar(db, f"SELECT count(*) FROM {table}") for table in _STATEMENTS)
+    rows = sum(count(db, table) for table in _STATEMENTS)
     store = ox.Store(path)
     try:
         store.load(path=ONTOLOGY, base_iri=base_iri)

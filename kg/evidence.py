@@ -15,7 +15,7 @@ from shinar.disambiguation.lexicon import Lexicon
 from shinar.disambiguation.spotting import Spotter
 from shinar.disambiguation.tagger import save_tagger
 from shinar.disambiguation.tokens import passages
-from shinar.kg.database import Database, column_batches, columns, row_batches, scalar
+from shinar.kg.database import Database, column_batches, columns, count, row_batches
 from shinar.kg.gloss_links import Links, links_of
 from shinar.release.arrays import Array
 from shinar.release.names import NameIndex
@@ -34,7 +34,7 @@ _TEXT = f"export_tokens WHERE lang = '{LANGUAGE}' ORDER BY document, position"
 
 def write_tagger(db: Database, export: Path) -> set[str]:
     """Returns the languages that have one."""
-    if scalar(db, f"SELECT count(*) FROM (FROM {_TEXT})") < _LEAST_TAGGED_TOKENS:
+    if count(db, f"(FROM {_TEXT})") < _LEAST_TAGGED_TOKENS:
         return set()
 
     rows = chain.from_iterable(row_batches(db, f"SELECT word, tag, lemma FROM {_TEXT}", 50_000))

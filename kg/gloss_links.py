@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from shinar.disambiguation.candidates import CANDIDATE, Candidates
+from shinar.disambiguation.compiled import compiled
 from shinar.disambiguation.matrices import Csr, load_csr
 from shinar.disambiguation.signatures import RESTART
 from shinar.release.arrays import Array, load_array
@@ -49,7 +49,7 @@ def chosen_edges(export: Path, links: Links) -> Array:
     return np.column_stack([links.source, _choose(links, load_csr(export, "signatures"), degrees)])
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _choose(links: Links, signatures: Csr, degrees: Array) -> Array:
     chosen = links.synset[links.indptr[:-1]]
     near = np.zeros(len(degrees), np.float32)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from shinar.disambiguation.compiled import vectorised
 from shinar.disambiguation.encoder import ENGLISH, MULTILINGUAL
 from shinar.disambiguation.vectors import DIMENSIONS, NEIGHBOURS, SCALE, SCORED, Head, add_to, dot
 from shinar.kg.linear import sample_of
@@ -89,7 +90,7 @@ def _counts(uses: Uses) -> tuple[Array, Array]:
     return everywhere - np.bincount(sense_here, counted)[sense_here], everywhere[right] * (uses.document >= 0)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def _errors(
     queries: Array, batch: Array, starts: Array, candidates: Array, gold: Array, offsets: Array, table: Array
 ) -> Array:

@@ -1,9 +1,9 @@
 """The linear algebra that synset vectors, prototypes and heads share."""
 
-import numba
 import numpy as np
 from scipy import sparse
 
+from shinar.disambiguation.compiled import compiled
 from shinar.disambiguation.vectors import SCALE
 from shinar.release.arrays import Array
 
@@ -42,7 +42,7 @@ def weighted_sums(weights: sparse.csr_array, table: Array) -> Array:
     return _weighted_sums(weights.indptr, weights.indices, weights.data.astype(np.float32), table.view(codes), values)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _weighted_sums(indptr: Array, indices: Array, weights: Array, codes: Array, values: Array) -> Array:
     sums = np.zeros((len(indptr) - 1, codes.shape[1]), np.float32)
     for row in range(len(sums)):

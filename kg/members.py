@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from shinar.kg.align import align
 from shinar.kg.clusters import JOINED, REFUSED, cluster
-from shinar.kg.database import Database, columns, run_script, scalar
+from shinar.kg.database import Database, columns, count, run_script
 from shinar.release.arrays import row_pointers
 from shinar.release.corrections import Corrections
 from shinar.release.errors import InputError
@@ -43,7 +43,7 @@ def find_members(db: Database, corrections: Corrections) -> None:
     keys = columns(
         db, f"SELECT node, dense_rank() OVER (ORDER BY key) AS key FROM ({_KEYS}) JOIN linked USING (id) ORDER BY 1"
     )
-    indptr = row_pointers(keys["node"], scalar(db, "SELECT count(*) FROM linked"))
+    indptr = row_pointers(keys["node"], count(db, "linked"))
     roots, outcomes = cluster(links["a_node"], links["b_node"], indptr, keys["key"])
     db.register("roots", pa.table({"node": pa.array(range(len(roots)), pa.int64()), "root": roots}))
     db.register("outcomes", pa.table({"turn": links["turn"], "outcome": outcomes}))

@@ -6,7 +6,7 @@ import pyarrow as pa
 import wordfreq
 
 from shinar.kg.corrections import correct_hypernyms, stage_corrections
-from shinar.kg.database import Database, define_function, run_script, scalar
+from shinar.kg.database import Database, count, define_function, run_script
 from shinar.kg.members import find_members
 from shinar.kg.sources.wikipedia_titles import title_name
 from shinar.ontology.ids import wikipedia_page
@@ -82,9 +82,8 @@ def merge(db: Database, recipe: Recipe, corrections: Corrections) -> dict[str, i
     skipped = dict(db.execute("SELECT cause, sum(rows) FROM read_skipped GROUP BY 1 ORDER BY 1").fetchall())
     skipped["senses of synsets that WordNet 3.0 lacks"] = _count_unknown_concepts(db)
     languages, too_small = _choose_languages(db, recipe.languages)
-    skipped[f"languages with few senses, such as {', '.join(too_small[:3])}; --languages all keeps them"] = len(
-        too_small
-    )
+    largest = ", ".join(too_small[:3])
+    skipped[f"languages with few senses, such as {largest}; --languages all keeps them"] = len(too_small)
     db.execute("CREATE TABLE languages AS SELECT unnest(?) AS lang", [languages])
     find_members(db, corrections)
     stage_corrections(db, corrections)
@@ -95,9 +94,9 @@ def merge(db: Database, recipe: Recipe, corrections: Corrections) -> dict[str, i
         for (found,) in db.sql(f"{query} ORDER BY 1 LIMIT 1").fetchall():
             raise InputError(problem.format(found))
     for cause, query in _LEFT_OUT.items():
-        count, some = db.sql(f"SELECT count(*), min(item, 3) FROM ({query}) AS found(item)").fetchall()[0]
-        skipped[f"{cause}, such as {', '.join(some or ())}"] = count
-    if not scalar(db, "SELECT count(*) FROM synsets"):
+        rows, some = db.sql(f"SELECT count(*), min(item, 3) FROM ({query}) AS found(item)").fetchall()[0]
+        skipped[f"{cause}, such as {', '.join(some or ())}"] = rows
+    if not count(db, "synsets"):
         raise InputError("These sources have no concept with a name in the chosen languages. Add a source that has.")
     # A wordnet of a language that was not chosen gave nothing, and needs no credit.
     db.execute("""

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-import numba
 import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
+from shinar.disambiguation.compiled import compiled
 from shinar.disambiguation.matrices import Csr, Matrix
 from shinar.release.arrays import Array
 
@@ -119,7 +119,7 @@ def undirected(folder: Path, size: int, edges: Iterable[Entries]) -> Matrix:
     return graph
 
 
-@numba.njit(cache=True)
+@compiled
 def _distribute(rows: Array, columns: Array, values: Array, into: Csr) -> None:
     free = into.indptr.copy()
     for entry, row in enumerate(rows):

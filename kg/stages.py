@@ -109,7 +109,7 @@ class Stages:
             db.sql(f"FROM {table}").write_parquet(str(self.checkpoint.tables / f"{table}.parquet"))
 
     def _merge_and_load(self) -> Merged:
-        with open_database(self.scratch, self.tables, self.resources) as db:
+        with self._database() as db:
             with self.progress.stage("Merging"):
                 skipped = merge(db, self.recipe, self.corrections)
             with self.progress.stage("Building the taxonomy"):

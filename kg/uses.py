@@ -17,7 +17,7 @@ from shinar.disambiguation.spotting import Spotter
 from shinar.disambiguation.tokens import passages
 from shinar.disambiguation.vectors import NEIGHBOURS
 from shinar.kg import tagged
-from shinar.kg.database import Database, scalar
+from shinar.kg.database import Database, count
 from shinar.kg.encoders import Models, encode_all
 from shinar.kg.evidence import english_lexicon
 from shinar.kg.executor import run_all
@@ -51,7 +51,7 @@ Batch = tuple[Uses, dict[str, Array]]
 def read_uses(db: Database, export: Path, models: Models, executor: Executor, progress: Progress) -> Batch:
     """Only the first uses have inputs for the multilingual head."""
     texts, examples = sorted(tagged.documents(db), key=_is_fully_tagged, reverse=True), tagged.examples(db)
-    if scalar(db, "SELECT count(*) FROM export_languages") == 1:
+    if count(db, "export_languages") == 1:
         models = {ENGLISH: models[ENGLISH]}
     starts = range(0, len(examples), _EXAMPLES_PER_JOB)
     jobs = [partial(_read_examples, export, models, examples[start : start + _EXAMPLES_PER_JOB]) for start in starts]

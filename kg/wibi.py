@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 
 from shinar.kg.cycles import closing_edges
-from shinar.kg.database import Database, columns, define_function, run_script, scalar
+from shinar.kg.database import Database, columns, count, define_function, run_script, scalar
 from shinar.kg.sources.wikipedia_titles import title_label, title_name
 from shinar.kg.wibi_genus import Genus, Reader
 from shinar.kg.wibi_rules import RELATIVES, RULES, USUAL_SENSES
@@ -57,7 +57,7 @@ def build_taxonomy(db: Database) -> dict[str, int]:
     define_function(db, "is_list_or_date", _is_list_or_date, "BIGINT")
     run_script(db, "wibi_pages.sql")
     dropped = _break_stated_cycles(db)
-    if scalar(db, "SELECT count(*) FROM written"):
+    if count(db, "written"):
         _find_genera(db)
         db.register("usual_senses", pa.table(list(zip(*USUAL_SENSES, strict=True)), ["lemma", "number", "of_entities"]))
         db.register("relatives", pa.table([RELATIVES], ["lemma"]))

@@ -34,14 +34,9 @@ def write_labels(store: ox.Store, path: Path) -> None:
     rows: Any = store.query(f"SELECT ({entry} AS ?entry) {{ SELECT DISTINCT ?label {{ {labels} }} }}")
     trie = marisa_trie.Trie((row[0].value for row in rows), num_tries=2)
     trie.save(str(path))
-    write_keys(path)
-
-
-def write_keys(path: Path) -> None:
-    """Beside the trie, its keys one to a line. Finding a text inside them takes a hundredth of a walk of the trie."""
-    entries = marisa_trie.Trie().mmap(str(path)).iterkeys()
+    # Beside it, its keys one to a line. Finding a text inside them takes a hundredth of a walk of the trie.
     with path.with_suffix(_KEYS).open("w", encoding="utf-8", newline="") as lines:
-        lines.writelines(f"{key}\n" for key, _ in groupby(entry.partition(_END)[0] for entry in entries))
+        lines.writelines(f"{key}\n" for key, _ in groupby(entry.partition(_END)[0] for entry in trie.iterkeys()))
 
 
 class Labels:
