@@ -128,6 +128,8 @@ def test_dead_workers_are_replaced(endpoint, running):
     for worker in (before := workers(running)):
         worker.kill()
     assert before and soon(lambda: not workers(running))
+    # A process shows as a zombie while its other threads still hold its pipe.
+    assert soon(lambda: all(each.num_threads() == 1 for each in before if each.is_running()))
     assert requests.get(endpoint, {"query": LOOK_UP}).json()["boolean"]
 
 

@@ -128,6 +128,8 @@ def test_a_crowd_finds_planted_mistakes_and_a_rebuild_removes_them(platform, gam
 def test_every_kind_of_proposal_reaches_the_build(platform, game_home):
     first, second, third = PICTURED[:3]
     post, dealt = platform(), []
+    # The secret draws the controls, and once in 256 times would make all eight pictures controls.
+    query(game_home, "UPDATE about SET secret = 'seed'")
     crowd.play(post, crowd.Player(WORLD, 6), dealt, kinds=["picture"])
     assert {each["kind"] for each in dealt} == {"picture"}
     query(game_home, "DELETE FROM votes")
